@@ -1,0 +1,12 @@
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+pybind11_add_module(_sim NO_EXTRAS sim_module.cpp flight_bindings.cpp)
+target_link_libraries(_sim PRIVATE wingline::sim)
+install(TARGETS _sim DESTINATION wingline COMPONENT python)
+
+if(WINGLINE_RENDER)
+  pybind11_add_module(_render NO_EXTRAS render_module.cpp)
+  target_link_libraries(_render PRIVATE wingline::render)
+  install(TARGETS _render DESTINATION wingline COMPONENT python)
+endif()

@@ -1,0 +1,104 @@
+// Arrays and exceptions, between C++ and Python.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
+
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "sim/core/error.hpp"
+#include "sim/core/fields.hpp"
+
+namespace wingline::bindings {
+
+namespace py = pybind11;
+
+/// A contiguous float64 array is used where it lies; anything else is converted.
+using Numbers = py::array_t<double, py::array::c_style | py::array::forcecast>;
+using Shape = std::vector<py::ssize_t>;
+
+inline Shape shape_of(const py::array& array) {
+  return {array.shape(), array.shape() + array.ndim()};
+}
+
+inline std::span<const double> span_of(const Numbers& array) {
+  return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+/// An array of one `T` for each element of `shape`.
+template <class T>
+auto empty_array(Shape shape) {
+  if (kWidth < T >> 1) shape.push_back(kWidth<T>);
+  return py::array_t<std::conditional_t<std::is_arithmetic_v<T>, T, double>>(shape);
+}
+
+/// One member of every record, as an array.
+template <class Record, class Owner, class T>
+py::array column(std::span<const Record> records, T Owner::*member, const Shape& shape) {
+  auto array = empty_array<T>(shape);
+  auto* out = array.mutable_data();
+  for (const Record& record : records) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      *out = record.*member;
+    } else {
+      flatten(record.*member, out);
+    }
+    out += kWidth<T>;
+  }
+  return array;
+}
+
+template <class T>
+py::object to_python(const T& value) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return py::cast(value);
+  } else {
+    auto array = empty_array<T>({});
+    flatten(value, array.mutable_data());
+    return array;
+  }
+}
+
+/// The rows of an array of shape [count, width of T].
+template <class T>
+std::vector<T> rows_of(const Numbers& array, std::size_t count, const char* name) {
+  if (shape_of(array) != Shape{static_cast<py::ssize_t>(count), kWidth<T>}) {
+    throw Error(name, " must have the shape (", count, ", ", kWidth<T>, ")");
+  }
+  std::vector<T> rows(count);
+  for (std::size_t i = 0; i < count; ++i) rows[i] = unflatten<T>(array.data() + i * kWidth<T>);
+  return rows;
+}
+
+/// Gives a class one read-only attribute for each field of `Record`.
+template <class Record, class Class>
+void def_fields(Class& type) {
+  for_each_field<Record>([&](const auto& field) {
+    type.def_property_readonly(
+        field.name,
+        [field](const typename Class::type& self) { return to_python(self.*field.member); },
+        field.units);
+  });
+}
+
+/// Makes this module raise wingline.WinglineError for Error.
+inline void translate_errors() {
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      if (thrown) std::rethrow_exception(std::move(thrown));
+    } catch (const Error& error) {
+      // A message may quote a file name or a file's bytes, which need not be UTF-8.
+      const auto message = py::bytes(error.what()).attr("decode")("utf-8", "replace");
+      py::set_error(py::module_::import("wingline.errors").attr("WinglineError"), message);
+    }
+  });
+}
+
+/// Path, Aircraft, their poses, and re-flight.
+void bind_flight(py::module_& module);
+
+}  // namespace wingline::bindings

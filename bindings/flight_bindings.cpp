@@ -1,0 +1,223 @@
+#include <optional>
+
+#include "bindings/convert.hpp"
+#include "sim/glider/glider.hpp"
+#include "sim/path/reflight.hpp"
+
+namespace wingline::bindings {
+namespace {
+
+using GliderPointer = std::shared_ptr<const Glider>;
+
+/// The pose's own fields are computed at once. An aircraft's further ones are computed when asked.
+struct OnePose : Pose {
+  double time = 0;
+  GliderPointer glider;
+};
+
+struct ManyPoses {
+  Numbers time;
+  py::dict columns;
+  GliderPointer glider;
+  std::vector<GliderState> states;
+};
+
+const Glider& aircraft_behind(const GliderPointer& glider, const char* field) {
+  if (!glider) throw py::attribute_error(text("'", field, "' needs an aircraft, not a bare Path"));
+  return *glider;
+}
+
+/// Nothing for a single number, which is put in `number`.
+std::optional<Numbers> parse_times(const py::handle& times, double& number) {
+  if (PyFloat_Check(times.ptr())) {
+    number = PyFloat_AS_DOUBLE(times.ptr());
+    return std::nullopt;
+  }
+  auto array = Numbers::ensure(times);
+  if (!array) throw py::type_error("time must be a number or an array of numbers");
+  if (array.ndim() > 0) return array;
+  number = *array.data();
+  return std::nullopt;
+}
+
+py::object position_at(const Path& path, const py::handle& when) {
+  double time = 0;
+  const auto times = parse_times(when, time);
+  if (!times) return to_python(path.curve().position(time));
+  auto positions = empty_array<Vec3>(shape_of(*times));
+  double* out = positions.mutable_data();
+  {
+    const py::gil_scoped_release released;
+    path.curve().positions(span_of(*times), out);
+  }
+  return positions;
+}
+
+py::object pose_at(const Path& path, const py::handle& when, GliderPointer glider) {
+  double time = 0;
+  const auto times = parse_times(when, time);
+  if (!times) return py::cast(OnePose{path.pose(time), time, std::move(glider)});
+
+  const Shape shape = shape_of(*times);
+  ManyPoses poses{Numbers(shape), {}, std::move(glider), {}};
+  const auto add = [&]<class T>(const char* name, T Pose::* /*member*/) {
+    auto array = empty_array<T>(shape);
+    poses.columns[name] = array;
+    return array.mutable_data();
+  };
+  const kernel::PoseArrays out{poses.time.mutable_data(),
+                               add("position", &Pose::position),
+                               add("velocity", &Pose::velocity),
+                               add("orientation", &Pose::orientation),
+                               add("speed", &Pose::speed),
+                               add("heading", &Pose::heading),
+                               add("pitch", &Pose::pitch),
+                               add("bank", &Pose::bank),
+                               add("load_factor", &Pose::load_factor)};
+  {
+    const py::gil_scoped_release released;
+    path.poses(span_of(*times), out);
+  }
+  return py::cast(std::move(poses));
+}
+
+void bind_poses(py::module_& module) {
+  py::class_<OnePose> one(module, "Pose", "A body at one time. Its fields are those of a track.");
+  one.def_readonly("time", &OnePose::time).def("__repr__", [](const OnePose& pose) {
+    return py::str(
+               "<Pose at {:g} s: position ({:.1f}, {:.1f}, {:.1f}) m, {:.1f} m/s, bank {:.1f} "
+               "deg, {:.2f} g>")
+        .format(pose.time, pose.position.x(), pose.position.y(), pose.position.z(), pose.speed,
+                pose.bank / kDegree, pose.load_factor);
+  });
+  py::class_<ManyPoses> many(module, "Poses", "A body at an array of times; each field an array.");
+  many.def_readonly("time", &ManyPoses::time);
+
+  for_each_field<GliderState>([&]<class Owner, class T>(const Field<Owner, T>& field) {
+    one.def_property_readonly(
+        field.name,
+        [field](const OnePose& pose) {
+          if constexpr (std::is_same_v<Owner, Pose>) {
+            return to_python(pose.*field.member);
+          } else {
+            const Glider& glider = aircraft_behind(pose.glider, field.name);
+            return to_python(glider.states({&pose.time, 1})[0].*field.member);
+          }
+        },
+        field.units);
+    many.def_property_readonly(
+        field.name,
+        [field](ManyPoses& poses) -> py::object {
+          if (!poses.columns.contains(field.name)) {
+            const Glider& glider = aircraft_behind(poses.glider, field.name);
+            if (poses.states.empty()) poses.states = glider.states(span_of(poses.time));
+            poses.columns[field.name] =
+                column<GliderState>(poses.states, field.member, shape_of(poses.time));
+          }
+          return poses.columns[field.name];
+        },
+        field.units);
+  });
+}
+
+Path make_path(const Numbers& times, const Numbers& positions,
+               const std::optional<Numbers>& velocities, const std::string& attitude,
+               const std::array<double, 3>& wind, double window) {
+  if (attitude != "lift" && attitude != "coordinated") {
+    throw Error("attitude is '", attitude, "'; it must be 'lift' or 'coordinated'");
+  }
+  const auto count = static_cast<std::size_t>(times.size());
+  const auto places = rows_of<Vec3>(positions, count, "positions");
+  const auto tangents =
+      velocities ? rows_of<Vec3>(*velocities, count, "velocities") : std::vector<Vec3>{};
+  Keys keys(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    keys[i] = {times.data()[i], places[i], std::nullopt};
+    if (velocities && !tangents[i].array().isNaN().all()) keys[i].velocity = tangents[i];
+  }
+  const auto model = attitude == "lift" ? AttitudeModel::kLift : AttitudeModel::kCoordinated;
+  return Path(keys, {model, window, Vec3(wind.data())});
+}
+
+void bind_path(py::module_& module) {
+  using py::arg;
+  py::class_<Path>(module, "Path", "A curve through timed keys, and the attitude of flying it.")
+      .def(py::init(&make_path), arg("times"), arg("positions"), arg("velocities") = py::none(),
+           py::kw_only(), arg("attitude") = "lift", arg("wind") = std::array<double, 3>{},
+           arg("window") = AttitudeSettings{}.window)
+      .def_property_readonly("start", [](const Path& path) { return path.curve().start(); })
+      .def_property_readonly("end", [](const Path& path) { return path.curve().end(); })
+      .def_property_readonly("attitude",
+                             [](const Path& path) {
+                               return path.attitude().model == AttitudeModel::kLift ? "lift"
+                                                                                    : "coordinated";
+                             })
+      .def_property_readonly("window", [](const Path& path) { return path.attitude().window; })
+      .def_property_readonly("wind",
+                             [](const Path& path) { return to_python(path.attitude().wind); })
+      .def("position", &position_at, arg("time"))
+      .def(
+          "pose", [](const Path& path, py::handle time) { return pose_at(path, time, nullptr); },
+          arg("time"));
+}
+
+void bind_aircraft(py::module_& module) {
+  using py::arg;
+  py::class_<Figure>(module, "Figure", "A figure of an airframe, in SI units, and its source.")
+      .def_readonly("values", &Figure::values)
+      .def_readonly("source", &Figure::source)
+      .def_readonly("assumed", &Figure::assumed);
+  py::class_<Airframe>(module, "Airframe")
+      .def_readonly("name", &Airframe::name)
+      .def_readonly("figures", &Airframe::figures);
+  py::class_<Glider, std::shared_ptr<Glider>>(module, "Aircraft", "A sailplane on its path.")
+      .def_property_readonly("name", &Glider::name)
+      .def_property_readonly("airframe", &Glider::airframe)
+      .def_property_readonly("path", &Glider::path)
+      .def(
+          "position",
+          [](const Glider& glider, py::handle time) { return position_at(glider.path(), time); },
+          arg("time"))
+      .def(
+          "pose",
+          [](const std::shared_ptr<Glider>& glider, py::handle time) {
+            return pose_at(glider->path(), time, glider);
+          },
+          arg("time"))
+      .def(
+          "wingtip",
+          [](const std::shared_ptr<Glider>& glider, int side, py::handle time) -> py::object {
+            if (side != -1 && side != 1) throw Error("side must be -1 (port) or 1 (starboard)");
+            return pose_at(glider->path(), time, glider)
+                .attr(side < 0 ? "wingtip_port" : "wingtip_starboard");
+          },
+          arg("side"), arg("time"))
+      .def("__repr__", [](const Glider& glider) {
+        return text("<Aircraft ", glider.name(), ": ", glider.airframe().name, ">");
+      });
+}
+
+Numbers refly(double dt, const Numbers& position, const Numbers& velocity,
+              const Numbers& orientation, const Numbers& load_factor,
+              const std::array<double, 3>& wind, std::size_t restart) {
+  const auto count = static_cast<std::size_t>(load_factor.size());
+  const std::vector<double> drift =
+      reflight_drift({dt, Vec3(wind.data()), rows_of<Vec3>(position, count, "position"),
+                      rows_of<Vec3>(velocity, count, "velocity"),
+                      rows_of<Quat>(orientation, count, "orientation"), span_of(load_factor)},
+                     restart);
+  return Numbers(static_cast<py::ssize_t>(count), drift.data());
+}
+
+}  // namespace
+
+void bind_flight(py::module_& module) {
+  using py::arg;
+  bind_poses(module);
+  bind_path(module);
+  bind_aircraft(module);
+  module.def("reflight_drift", &refly, arg("dt"), arg("position"), arg("velocity"),
+             arg("orientation"), arg("load_factor"), arg("wind"), arg("restart"));
+}
+
+}  // namespace wingline::bindings

@@ -1,0 +1,182 @@
+#include <pybind11/functional.h>
+#include <tbb/global_control.h>
+
+#include "bindings/convert.hpp"
+#include "sim/core/pending_file.hpp"
+#include "sim/core/simd.hpp"
+#include "sim/film/record.hpp"
+#include "sim/scenario/scenario.hpp"
+#include "sim/track/reader.hpp"
+
+namespace wingline::bindings {
+namespace {
+
+namespace fs = std::filesystem;
+using py::arg;
+
+void bind_film_parts(py::module_& module) {
+  py::class_<CameraState> camera(module, "Camera");
+  def_fields<CameraState>(camera);
+  py::class_<SkyState> sky(module, "Sky");
+  def_fields<SkyState>(sky);
+  py::class_<Shot> shot(module, "Shot");
+  def_fields<ShotTiming>(shot);
+  shot.def_readonly("number", &Shot::number)
+      .def_readonly("name", &Shot::name)
+      .def_readonly("brief", &Shot::brief)
+      .def("__repr__",
+           [](const Shot& self) { return text("<Shot ", self.number, ": ", self.name, ">"); });
+  py::class_<Waiver>(module, "Waiver")
+      .def_readonly("check", &Waiver::check)
+      .def_readonly("body", &Waiver::body)
+      .def_readonly("start", &Waiver::from)
+      .def_readonly("end", &Waiver::until)
+      .def_readonly("reason", &Waiver::reason);
+  py::class_<FrameContext>(module, "FrameContext")
+      .def_readonly("frame", &FrameContext::frame)
+      .def_readonly("time", &FrameContext::time)
+      .def_readonly("progress", &FrameContext::progress)
+      .def_readonly("dt", &FrameContext::dt)
+      .def_readonly("shot", &FrameContext::shot)
+      .def_readonly("act", &FrameContext::act)
+      .def_readonly("shot_time", &FrameContext::shot_time)
+      .def_readonly("shot_progress", &FrameContext::shot_progress)
+      .def_readonly("cut", &FrameContext::cut)
+      .def_readonly("storm", &FrameContext::storm)
+      .def_readonly("flood", &FrameContext::flood)
+      .def_readonly("clear", &FrameContext::clear);
+  py::class_<AirSettings>(module, "AirSettings")
+      .def_readonly("unmapped_lift", &AirSettings::unmapped_lift)
+      .def_readonly("unmapped_sink", &AirSettings::unmapped_sink);
+}
+
+/// The aircraft keeps its film alive.
+std::shared_ptr<Glider> share(const std::shared_ptr<Film>& film, const Glider& glider) {
+  return {film, &film->aircraft[static_cast<std::size_t>(&glider - film->aircraft.data())]};
+}
+
+py::tuple air_at(const Film& film, const Numbers& places, const Numbers& times) {
+  const auto count = static_cast<std::size_t>(times.size());
+  const auto samples = film.air->at(rows_of<Vec3>(places, count, "places"), span_of(times));
+  return py::make_tuple(column<AirSample>(samples, &AirSample::wind, {times.size()}),
+                        column<AirSample>(samples, &AirSample::gust, {times.size()}));
+}
+
+void record_film(const Film& film, const fs::path& path, const Progress& progress) {
+  const py::gil_scoped_release released;
+  record(film, path, [&](std::size_t done) {
+    const py::gil_scoped_acquire held;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    if (progress) progress(done);
+  });
+}
+
+void bind_film(py::module_& module) {
+  using Shared = const std::shared_ptr<Film>&;
+  py::class_<Film, std::shared_ptr<Film>>(module, "Film", "A scenario, built: a function of time.")
+      .def_readonly("title", &Film::title)
+      .def_readonly("seed", &Film::seed)
+      .def_readonly("fps", &Film::fps)
+      .def_readonly("scenario", &Film::scenario)
+      .def_readonly("waivers", &Film::waivers)
+      .def_property_readonly("duration", &Film::duration)
+      .def_property_readonly("frame_count", &Film::frame_count)
+      .def_property_readonly("shots", [](const Film& film) { return film.shots.all(); })
+      .def_property_readonly("air_settings", [](const Film& film) { return film.air->settings(); })
+      .def_property_readonly("aircraft",
+                             [](Shared film) {
+                               py::list all;
+                               for (const Glider& one : film->aircraft)
+                                 all.append(share(film, one));
+                               return all;
+                             })
+      .def(
+          "__getitem__",
+          [](Shared film, const std::string& name) { return share(film, (*film)[name]); },
+          arg("name"))
+      .def(
+          "shot_at", [](const Film& film, double time) { return film.shots.at(time); }, arg("time"))
+      .def("context", &Film::context, arg("frame"))
+      .def("camera", &Film::camera, arg("time"))
+      .def(
+          "sky", [](const Film& film, double time) { return film.weather->at(time); }, arg("time"))
+      .def("air", &air_at, arg("places"), arg("times"), "The mean wind and the gust, each [n, 3].")
+      .def("record", &record_film, arg("path"), arg("progress") = py::none(),
+           "Writes the track. `progress` is told how many frames are done.")
+      .def("__repr__", [](const Film& film) {
+        return text("<Film ", film.title, ": ", film.duration(), " s, ", film.aircraft.size(),
+                    " aircraft>");
+      });
+
+  module.def(
+      "load_film",
+      [](const fs::path& source, const fs::path& data,
+         const std::vector<std::pair<std::string, std::string>>& overrides) {
+        LoadOptions options{data, {}};
+        for (const auto& [key, value] : overrides) options.overrides.push_back({key, value});
+        return load_film(source.string(), options);
+      },
+      arg("source"), arg("data"), arg("overrides"), py::call_guard<py::gil_scoped_release>());
+  module.def("rebuild_film", &rebuild_film, arg("scenario"), arg("name"),
+             py::call_guard<py::gil_scoped_release>());
+}
+
+py::object read_dataset(const TrackReader& track, const std::string& dataset, std::size_t first,
+                        std::size_t count) {
+  using Kind = TrackReader::Kind;
+  const Kind kind = track.kind(dataset);
+  if (kind == Kind::kText) return py::module_::import("numpy").attr("array")(track.texts(dataset));
+  auto values = std::make_unique<std::vector<double>>(track.numbers(dataset, first, count));
+  std::vector<std::size_t> shape = track.shape(dataset);
+  if (count != 0 && !shape.empty()) shape[0] = count;
+  const double* data = values->data();
+  const py::capsule owner(values.release(),
+                          [](void* held) { delete static_cast<std::vector<double>*>(held); });
+  Numbers array(shape, data, owner);
+  if (kind == Kind::kReal) return array;
+  return array.attr("astype")(kind == Kind::kFlag ? "bool" : "int64");
+}
+
+void bind_files(py::module_& module) {
+  py::class_<TrackReader>(module, "TrackReader")
+      .def(py::init<const fs::path&>(), arg("path"))
+      .def_property_readonly("title", [](const TrackReader& track) { return track.header().title; })
+      .def_property_readonly("fps", [](const TrackReader& track) { return track.header().fps; })
+      .def_property_readonly("seed", [](const TrackReader& track) { return track.header().seed; })
+      .def_property_readonly("scenario",
+                             [](const TrackReader& track) { return track.header().scenario; })
+      .def_property_readonly("frame_count", &TrackReader::frame_count)
+      .def_property_readonly("datasets", &TrackReader::datasets)
+      .def("frame_at", &TrackReader::frame_at, arg("time"))
+      .def("shape", &TrackReader::shape, arg("dataset"))
+      .def("read", &read_dataset, arg("dataset"), arg("first") = 0, arg("count") = 0);
+  py::class_<PendingFile>(module, "PendingFile")
+      .def(py::init<fs::path>(), arg("destination"))
+      .def_property_readonly("path", &PendingFile::path)
+      .def("commit", &PendingFile::commit);
+  module.def("refuse_overwrite", &refuse_overwrite, arg("input"), arg("output"));
+}
+
+void set_threads(std::size_t count) {
+  static std::unique_ptr<tbb::global_control> limit;
+  limit.reset();
+  if (count == 0) return;
+  limit =
+      std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, count);
+}
+
+}  // namespace
+}  // namespace wingline::bindings
+
+PYBIND11_MODULE(_sim, module) {
+  namespace bindings = wingline::bindings;
+  module.doc() = "Wingline's kernel.";
+  bindings::translate_errors();
+  bindings::bind_flight(module);
+  bindings::bind_film_parts(module);
+  bindings::bind_film(module);
+  bindings::bind_files(module);
+  module.def("set_threads", &bindings::set_threads, pybind11::arg("count"),
+             "Caps the kernel's threads; 0 lifts the cap.");
+  module.def("vector_target", &wingline::vector_target, "The instruction set in use.");
+}

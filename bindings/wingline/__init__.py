@@ -1,0 +1,63 @@
+"""Turns a flight path into flight that obeys physics, shows that it does, and films it.
+
+>>> import wingline
+>>> film = wingline.load("green-sky")
+>>> round(film["KILO"].pose(25.0).bank, 2)
+0.73
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wingline.errors import WinglineError
+
+if TYPE_CHECKING:
+    from wingline._sim import Aircraft, Film, Path, Pose, Poses, set_threads
+    from wingline.filming import contact_sheet, render, still
+    from wingline.scenario import load
+    from wingline.track import Track, open
+    from wingline.validation import Report, validate
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Aircraft",
+    "Film",
+    "Path",
+    "Pose",
+    "Poses",
+    "Report",
+    "Track",
+    "WinglineError",
+    "contact_sheet",
+    "load",
+    "open",
+    "render",
+    "set_threads",
+    "still",
+    "validate",
+]
+
+# Each module is imported on first use, so that the command line starts quickly.
+_HOMES = {
+    "_sim": ("Aircraft", "Film", "Path", "Pose", "Poses", "set_threads"),
+    "filming": ("contact_sheet", "render", "still"),
+    "scenario": ("load",),
+    "track": ("Track", "open"),
+    "validation": ("Report", "validate"),
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name == home:
+                return import_module(f"wingline.{home}")
+            if name in names:
+                return getattr(import_module(f"wingline.{home}"), name)
+        raise AttributeError(f"module 'wingline' has no attribute {name!r}")

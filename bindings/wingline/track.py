@@ -1,0 +1,107 @@
+"""Recorded tracks."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from wingline import _sim
+from wingline.errors import WinglineError
+
+
+class Group:
+    """A group's datasets as attributes: ``track.sky.storm``, or for one body ``track["A"].bank``."""
+
+    def __init__(self, track: "Track", group: str, body: int | None = None) -> None:
+        self._track, self._prefix, self._body = track, f"/{group}/", body
+
+    def __dir__(self) -> list[str]:
+        within = (
+            name.removeprefix(self._prefix)
+            for name in self._track.datasets
+            if name.startswith(self._prefix)
+        )
+        return [name for name in within if "/" not in name]
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name.startswith("_") or self._prefix + name not in self._track.datasets:
+            raise AttributeError(name)
+        values = self._track.read(self._prefix + name)
+        if self._body is not None:
+            values = values[self._body] if values.ndim == 1 else values[:, self._body]
+        setattr(self, name, values)
+        return values
+
+
+class Track:
+    """A track file, read as it is asked for. docs/track-format.md lists the datasets."""
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path)
+        self._reader = _sim.TrackReader(path)
+        self._read: dict[str, NDArray[Any]] = {}
+        self.title = self._reader.title
+        self.fps = self._reader.fps
+        self.seed = self._reader.seed
+        self.scenario = self._reader.scenario
+        self.frame_count = self._reader.frame_count
+        self.duration = self.frame_count / self.fps
+        self.datasets = self._reader.datasets
+        self.names: list[str] = self.read("/aircraft/name").tolist()
+
+    def read(self, dataset: str) -> NDArray[Any]:
+        """A whole dataset, such as "/aircraft/bank". The array is shared, so it is read-only."""
+        if dataset not in self._read:
+            self._read[dataset] = self._reader.read(dataset)
+            self._read[dataset].flags.writeable = False
+        return self._read[dataset]
+
+    def read_frames(self, dataset: str, first: int, count: int) -> NDArray[Any]:
+        """Some rows of a dataset, without reading or keeping the rest."""
+        return self._reader.read(dataset, first, count)
+
+    def shape(self, dataset: str) -> tuple[int, ...]:
+        return tuple(self._reader.shape(dataset))
+
+    def frame_at(self, time: float) -> int:
+        """The frame nearest to a time in seconds."""
+        return self._reader.frame_at(time)
+
+    def group(self, name: str) -> Group:
+        """Any group, such as "sky/strikes"."""
+        return Group(self, name)
+
+    @property
+    def time(self) -> NDArray[Any]:
+        return self.read("/time")
+
+    @property
+    def sky(self) -> Group:
+        return self.group("sky")
+
+    @property
+    def camera(self) -> Group:
+        return self.group("camera")
+
+    @property
+    def shots(self) -> Group:
+        return self.group("shots")
+
+    def __getitem__(self, name: str) -> Group:
+        if name not in self.names:
+            raise WinglineError(
+                f"{self.path}: there is no aircraft {name!r}; the track has {', '.join(self.names)}"
+            )
+        return Group(self, "aircraft", self.names.index(name))
+
+    def __repr__(self) -> str:
+        return f"<Track {self.title}: {self.duration:g} s, {', '.join(self.names)}>"
+
+
+TrackLike = Track | str | PathLike[str]
+
+
+def open(path: TrackLike) -> Track:
+    """Opens a track. A missing, foreign, newer or damaged file raises WinglineError."""
+    return path if isinstance(path, Track) else Track(path)

@@ -1,0 +1,1 @@
+"""Shipped scenarios, airframes, limits and batches."""

@@ -1,0 +1,136 @@
+// Vectors of doubles, one sample a lane, compiled once for each Highway target.
+// Only correctly rounded operations are used, so every width gives the same bits.
+#if defined(WINGLINE_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WINGLINE_LANES_INL
+#undef WINGLINE_LANES_INL
+#else
+#define WINGLINE_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "sim/core/maths.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace wingline::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::ScalableTag<double> kReal;
+inline constexpr hn::ScalableTag<std::int64_t> kWhole;
+inline constexpr std::size_t kLanes = hn::MaxLanes(kReal);
+using Real = hn::Vec<decltype(kReal)>;
+using Whole = hn::Vec<decltype(kWhole)>;
+using Mask = hn::Mask<decltype(kReal)>;
+
+HWY_INLINE Real all(double x) { return hn::Set(kReal, x); }
+
+// The functions of `portable`, a vector at a time. They are declared here because sleef.h declares
+// a width only when the whole file is compiled for it.
+#undef WINGLINE_SLEEF
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+#define WINGLINE_SLEEF(name) Sleef_cinz_##name##d8_u35avx512fnofma
+#elif HWY_TARGET == HWY_AVX2
+#define WINGLINE_SLEEF(name) Sleef_cinz_##name##d4_u35avx
+#elif HWY_TARGET == HWY_SSE4
+#define WINGLINE_SLEEF(name) Sleef_cinz_##name##d2_u35sse4
+#endif
+
+#ifdef WINGLINE_SLEEF
+using Register = decltype(Real::raw);
+extern "C" Register WINGLINE_SLEEF(sin)(Register);
+extern "C" Register WINGLINE_SLEEF(cos)(Register);
+extern "C" Register WINGLINE_SLEEF(atan2)(Register, Register);
+HWY_INLINE Real sin(Real angle) { return {WINGLINE_SLEEF(sin)(angle.raw)}; }
+HWY_INLINE Real cos(Real angle) { return {WINGLINE_SLEEF(cos)(angle.raw)}; }
+HWY_INLINE Real atan2(Real y, Real x) { return {WINGLINE_SLEEF(atan2)(y.raw, x.raw)}; }
+#else
+template <class Function, class... Reals>
+HWY_INLINE Real lane_by_lane(Function function, Reals... arguments) {
+  std::array<double, kLanes> results{};
+  for (std::size_t i = 0; i < kLanes; ++i) results[i] = function(hn::ExtractLane(arguments, i)...);
+  return hn::LoadU(kReal, results.data());
+}
+HWY_INLINE Real sin(Real angle) { return lane_by_lane(portable::sin, angle); }
+HWY_INLINE Real cos(Real angle) { return lane_by_lane(portable::cos, angle); }
+HWY_INLINE Real atan2(Real y, Real x) { return lane_by_lane(portable::atan2, y, x); }
+#endif
+
+struct Real3 {
+  Real x, y, z;
+};
+
+HWY_INLINE Real3 operator+(const Real3& a, const Real3& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+HWY_INLINE Real3 operator-(const Real3& a, const Real3& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+HWY_INLINE Real3 operator*(const Real3& a, Real s) { return {a.x * s, a.y * s, a.z * s}; }
+HWY_INLINE Real dot(const Real3& a, const Real3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Real3 cross(const Real3& a, const Real3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/// 1 / x for x >= 0, kept finite at 0 so that a null vector scales to a null vector.
+HWY_INLINE Real inverse(Real x) { return all(1) / hn::Max(x, all(1e-100)); }
+
+/// One row of a table for each lane. Sorted samples mostly share a row, which needs no gather.
+class Rows {
+ public:
+  HWY_INLINE Rows(const double* table, Whole offsets)
+      : offsets_(offsets),
+        table_(table),
+        first_(hn::GetLane(offsets)),
+        shared_(hn::AllTrue(kWhole, hn::Eq(offsets, hn::Set(kWhole, first_)))) {}
+
+  HWY_INLINE Real operator[](std::int64_t column) const {
+    return shared_ ? all(table_[first_ + column])
+                   : hn::GatherIndex(kReal, table_ + column, offsets_);
+  }
+
+ private:
+  Whole offsets_;
+  const double* table_;
+  std::int64_t first_;
+  bool shared_;
+};
+
+/// Up to a vector's worth of consecutive samples in caller's arrays.
+struct Batch {
+  std::size_t first;
+  std::size_t count;
+
+  /// Spare lanes repeat the first sample.
+  [[nodiscard]] HWY_INLINE Real load(const double* samples) const {
+    if (count == kLanes) return hn::LoadU(kReal, samples + first);
+    std::array<double, kLanes> padded{};
+    padded.fill(samples[first]);
+    std::copy_n(samples + first, count, padded.data());
+    return hn::LoadU(kReal, padded.data());
+  }
+
+  /// Stores 1, 3 or 4 components side by side, as [sample, component].
+  template <class... Components>
+  HWY_INLINE void store(double* samples, Components... components) const {
+    constexpr std::size_t kCount = sizeof...(components);
+    std::array<double, kLanes * kCount> spare;  // NOLINT(*-member-init): written before it is read
+    double* target = count == kLanes ? samples + first * kCount : spare.data();
+    if constexpr (kCount == 1) hn::StoreU(components..., kReal, target);
+    if constexpr (kCount == 3) hn::StoreInterleaved3(components..., kReal, target);
+    if constexpr (kCount == 4) hn::StoreInterleaved4(components..., kReal, target);
+    if (count != kLanes) std::copy_n(spare.data(), count * kCount, samples + first * kCount);
+  }
+
+  HWY_INLINE void store(double* samples, const Real3& v) const { store(samples, v.x, v.y, v.z); }
+};
+
+}  // namespace wingline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+namespace wingline {
+
+/// An output that takes its name only when whole. Write to `path()`, then `commit()`; without a
+/// commit the temporary file is removed and whatever bore the name before is untouched.
+class PendingFile {
+ public:
+  /// Makes missing folders. Throws Error if nothing can be written there.
+  explicit PendingFile(std::filesystem::path destination);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return temporary_; }
+  [[nodiscard]] const std::filesystem::path& destination() const { return destination_; }
+
+  /// Flushes the file to disk and renames it into place.
+  void commit();
+
+ private:
+  std::filesystem::path destination_;
+  std::filesystem::path temporary_;
+  int descriptor_ = -1;
+};
+
+/// Throws Error if writing `output` would replace `input`.
+void refuse_overwrite(const std::filesystem::path& input, const std::filesystem::path& output);
+
+}  // namespace wingline

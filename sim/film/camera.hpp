@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "sim/core/film_state.hpp"
+#include "sim/glider/glider.hpp"
+
+namespace wingline {
+
+/// The axes in which a point near a ship is given.
+enum class Axes {
+  kWorld,
+  kHeading,  // port, up and ahead, level with the horizon
+  kBody,     // port, up and ahead, banked and pitched with the ship
+};
+
+/// A point that moves from one offset to another during a shot.
+struct CameraPoint {
+  std::optional<std::size_t> ship;  // what the offsets are from; the origin if absent
+  Axes axes = Axes::kWorld;
+  std::array<Vec3, 2> offset{Vec3::Zero(), Vec3::Zero()};  // m
+};
+
+/// One set-up. A pair holds the value at the start and at the end of the shot.
+struct CameraRig {
+  CameraPoint eye;  // with `kBody` axes the camera rolls with the ship
+  CameraPoint aim;
+  std::array<double, 2> fov{40 * kDegree, 40 * kDegree};  // rad, vertical
+  /// Where the aim stands in the picture, in half heights right of and above the centre.
+  std::array<double, 2> framing{};
+};
+
+/// The camera at `time`, `progress` (0 to 1) of the way through its shot. It reads the ships'
+/// routes, never their buffet.
+CameraState place_camera(const CameraRig& rig, std::span<const Glider> ships, double time,
+                         double progress);
+
+}  // namespace wingline

@@ -1,0 +1,51 @@
+#include "sim/film/film.hpp"
+
+#include <cmath>
+
+#include "sim/core/error.hpp"
+
+namespace wingline {
+
+std::size_t Film::frame_count() const {
+  return static_cast<std::size_t>(std::ceil((duration() - kSameInstant) * fps));
+}
+
+FrameContext Film::context(std::size_t frame) const {
+  if (frame >= frame_count()) {
+    throw Error("frame ", frame, " is past the film's last, ", frame_count() - 1);
+  }
+  const double time = static_cast<double>(frame) / fps;
+  const Shot& shot = shots.at(time);
+  const double shot_time = std::max(time - shot.start, 0.0);
+  return {frame,
+          time,
+          time / duration(),
+          1 / fps,
+          shot.number,
+          shot.act,
+          shot_time,
+          shot_time / shot.seconds,
+          frame == 0 || &shots.at(static_cast<double>(frame - 1) / fps) != &shot,
+          weather->storm.at(time),
+          weather->flood.at(time),
+          weather->clear.at(time)};
+}
+
+CameraState Film::camera(double time) const {
+  const Shot& shot = shots.at(time);
+  CameraState state =
+      place_camera(shot.camera, aircraft, time, clamp01((time - shot.start) / shot.seconds));
+  state.shot = shot.number;
+  return state;
+}
+
+const Glider& Film::operator[](const std::string& name) const {
+  for (const Glider& glider : aircraft) {
+    if (glider.name() == name) return glider;
+  }
+  std::string names;
+  for (const Glider& glider : aircraft) names += (names.empty() ? "" : ", ") + glider.name();
+  throw Error("there is no aircraft '", name, "'; the film has ", names);
+}
+
+}  // namespace wingline

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/film/shots.hpp"
+#include "sim/film/weather.hpp"
+#include "sim/glider/glider.hpp"
+
+namespace wingline {
+
+/// A liberty that the author takes on purpose: one check, one body, one span of time.
+struct Waiver {
+  std::string check;
+  std::string body;
+  double from = 0;   // s
+  double until = 0;  // s
+  std::string reason;
+};
+
+/// What every slice is told about a frame.
+struct FrameContext {
+  std::size_t frame = 0;
+  double time = 0;      // s, frame / fps
+  double progress = 0;  // 0 to 1 across the film
+  double dt = 0;        // s, 1 / fps
+  int shot = 1;
+  int act = 1;
+  double shot_time = 0;  // s
+  double shot_progress = 0;
+  bool cut = false;  // the first frame of its shot
+  double storm = 0, flood = 0, clear = 0;
+};
+
+/// A scenario, built. It is constant: everything in it is a pure function of time.
+struct Film {
+  std::string title;
+  std::uint64_t seed = 0;
+  double fps = kFilmFps;
+  ShotTable shots;
+  Site site;
+  std::shared_ptr<const Weather> weather;
+  std::shared_ptr<const Air> air;
+  std::vector<Glider> aircraft;
+  std::vector<Waiver> waivers;
+  std::string scenario;          // resolved TOML, from which this film can be built again
+  std::filesystem::path source;  // the file that it was loaded from, if any
+
+  [[nodiscard]] double duration() const { return shots.duration(); }
+
+  /// Frames stand at frame / fps, before the end: 122 s at 24 a second are 2928.
+  [[nodiscard]] std::size_t frame_count() const;
+
+  /// Throws Error past the last frame.
+  [[nodiscard]] FrameContext context(std::size_t frame) const;
+
+  /// Throws Error outside the film.
+  [[nodiscard]] CameraState camera(double time) const;
+
+  /// Throws Error if there is no aircraft of that name.
+  [[nodiscard]] const Glider& operator[](const std::string& name) const;
+};
+
+}  // namespace wingline

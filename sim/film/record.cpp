@@ -1,0 +1,115 @@
+#include "sim/film/record.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "sim/core/pending_file.hpp"
+#include "sim/film/slices.hpp"
+#include "sim/track/writer.hpp"
+
+namespace wingline {
+namespace {
+
+constexpr std::size_t kStatesPerRun = 4096;  // bounds memory; a run is also a chunk of the file
+constexpr std::size_t kLongestRun = 1024;
+
+enum SliceOrder { kClock, kAircraft, kSky, kCamera, kProgress };
+
+template <class Entry>
+void write_palette(TrackWriter& track, const std::string& group, const Palette<Entry>& palette) {
+  track.table<Entry>(group, {"/regime"}).write(0, palette.entries);
+}
+
+/// A list that may be empty, along an axis of its own that counts from 1.
+template <class Record>
+void write_list(TrackWriter& track, const std::string& group, const std::string& axis,
+                const std::vector<Record>& records) {
+  track.add_numbered_axis(group + "/" + axis, records.size());
+  track.table<Record>(group, {group + "/" + axis}).write(0, records);
+}
+
+/// Everything that does not change with time.
+void write_set(TrackWriter& track, const Film& film) {
+  track.table<Site>("/site", {}).write(0, {&film.site, 1});
+  track.add_labelled_axis("/regime", {kRegimeNames.begin(), kRegimeNames.end()});
+  write_palette(track, "/sky/light", film.weather->light);
+  write_palette(track, "/camera/grade", film.weather->grade);
+  write_list(track, "/sky/strikes", "strike", film.weather->strikes);
+  write_list(track, "/sky/shafts", "shaft", film.weather->shafts);
+
+  const std::vector<Shot>& shots = film.shots.all();
+  write_list(track, "/shots", "number", std::vector<ShotTiming>(shots.begin(), shots.end()));
+  std::vector<std::string> names;
+  names.reserve(shots.size());
+  for (const Shot& shot : shots) names.push_back(shot.name);
+  track.add_texts("/shots/name", "/shots/number", names);
+
+  names.clear();
+  std::vector<Outline> outlines;
+  for (const Glider& glider : film.aircraft) {
+    names.push_back(glider.name());
+    outlines.push_back(glider.airframe().outline);
+  }
+  track.add_labelled_axis("/aircraft/name", names);
+  track.table<Outline>("/aircraft/outline", {"/aircraft/name"}).write(0, outlines);
+}
+
+/// A slice that records one `Record` a frame.
+template <class Record, class StateAt>
+Slices::Update frame_slice(TrackWriter& track, const std::string& group, StateAt state_at) {
+  return [table = track.table<Record>(group, {"/time"}), state_at](auto run) {
+    std::vector<Record> records(run.size());
+    tbb::parallel_for(std::size_t{0}, run.size(),
+                      [&](std::size_t i) { records[i] = state_at(run[i].time); });
+    table.write(run.front().frame, records);
+  };
+}
+
+std::vector<double> times_of(std::span<const FrameContext> run) {
+  std::vector<double> times(run.size());
+  std::transform(run.begin(), run.end(), times.begin(), [](const auto& at) { return at.time; });
+  return times;
+}
+
+Slices::Update aircraft_slice(TrackWriter& track, const std::vector<Glider>& aircraft) {
+  return [table = track.table<GliderState>("/aircraft", {"/time", "/aircraft/name"}),
+          &aircraft](auto run) {
+    const std::vector<double> times = times_of(run);
+    std::vector<GliderState> records(run.size() * aircraft.size());
+    tbb::parallel_for(std::size_t{0}, aircraft.size(), [&](std::size_t body) {
+      const std::vector<GliderState> states = aircraft[body].states(times);
+      for (std::size_t i = 0; i < run.size(); ++i) records[i * aircraft.size() + body] = states[i];
+    });
+    table.write(run.front().frame, records);
+  };
+}
+
+}  // namespace
+
+void record(const Film& film, const std::filesystem::path& path, const Progress& progress) {
+  refuse_overwrite(film.source, path);
+
+  // Runs of equal length leave no part-filled chunk to pad the file.
+  const std::size_t frames = film.frame_count();
+  const std::size_t most =
+      std::clamp<std::size_t>(kStatesPerRun / film.aircraft.size(), 1, kLongestRun);
+  const std::size_t runs = (frames + most - 1) / most;
+  const std::size_t run_length = (frames + runs - 1) / runs;
+
+  TrackWriter track(path, {film.title, film.fps, film.seed, film.scenario}, frames, run_length);
+  write_set(track, film);
+
+  Slices slices;
+  slices.add(kClock, [&](auto run) { track.write_times(run.front().frame, times_of(run)); });
+  slices.add(kAircraft, aircraft_slice(track, film.aircraft));
+  slices.add(kSky,
+             frame_slice<SkyState>(track, "/sky", [&](double t) { return film.weather->at(t); }));
+  slices.add(kCamera,
+             frame_slice<CameraState>(track, "/camera", [&](double t) { return film.camera(t); }));
+  if (progress) slices.add(kProgress, [&](auto run) { progress(run.back().frame + 1); });
+  slices.play(film, run_length);
+  track.commit();
+}
+
+}  // namespace wingline

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "sim/film/film.hpp"
+
+namespace wingline {
+
+/// Told how many frames are done. It may throw to stop the work.
+using Progress = std::function<void(std::size_t)>;
+
+/// Streams a film into a track, which takes its name only when whole. The bytes depend on the film
+/// alone. Throws Error if the file cannot be written.
+void record(const Film& film, const std::filesystem::path& path, const Progress& progress = {});
+
+}  // namespace wingline

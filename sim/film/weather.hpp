@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/core/film_state.hpp"
+#include "sim/core/palette.hpp"
+
+namespace wingline {
+
+/// The sky through a film, as a pure function of time. A pair holds a start and an end.
+struct Weather {
+  Arc storm, flood, clear, rainbow;
+
+  Arc sun_travel;
+  std::array<double, 2> sun_bearing{};    // rad
+  std::array<double, 2> sun_elevation{};  // rad
+
+  Palette<Deck> deck;
+  Arc deck_travel;
+  std::array<Vec3, 2> deck_centre{Vec3::Zero(), Vec3::Zero()};  // m: where it enters and leaves
+
+  Spell rain{{}, {}};
+  Vec3 rain_velocity = Vec3::Zero();  // m/s
+  std::array<double, 2> rain_foot{};  // m, as the rain sets in
+  std::vector<RainShaft> shafts;
+
+  std::vector<Strike> strikes;  // in order of time
+  double flood_depth = 0;       // m
+
+  Palette<Light> light;
+  Palette<Grade> grade;
+
+  [[nodiscard]] Deck deck_at(double time) const { return deck.at(storm.at(time), clear.at(time)); }
+  [[nodiscard]] SkyState at(double time) const;
+};
+
+}  // namespace wingline

@@ -1,0 +1,166 @@
+#include "sim/path/attitude.hpp"
+
+#include <cmath>
+#include <optional>
+
+#include "sim/core/error.hpp"
+
+namespace wingline {
+namespace {
+
+// All chosen, not measured.
+constexpr double kRowsPerWindow = 12;
+constexpr double kMinLift = 0.15 * kGravity;  // m/s2; any weaker and its direction is noise
+constexpr double kMinSpeed = 0.2;             // m/s; likewise
+constexpr double kMaxStep = 30 * kDegree;     // between rows; more is a jump, to be eased over
+constexpr double kCatchUp = 2.5 * kDegree;    // a row, in easing: 40 deg/s at the usual window
+constexpr double kWingLifts = 2;              // m/s over the ground; a resting wing starts to rise
+constexpr double kWingLevel = 18;             // m/s; and is level
+constexpr double kMaxRows = 2e7;
+
+struct Cues {
+  std::vector<Vec3> position, velocity, nose, lift;
+};
+
+enum class Regime {
+  kRolling,   // on the ground
+  kCoasting,  // the nose is known but the roll is not
+  kFlying,    // the model has its own answer
+};
+
+/// The attitude that a moment asks for.
+struct Goal {
+  Regime regime;
+  Quat orientation;
+  double side = 1;
+};
+
+double angle_between(const Quat& a, const Quat& b) {
+  const Quat turn = a.conjugate() * b;
+  return 2 * portable::atan2(turn.vec().norm(), std::abs(turn.w()));
+}
+
+Quat turn_toward(const Quat& from, const Quat& to, double angle) {
+  const Quat turn = from.conjugate() * to;
+  return (from * rotation(turn.vec().normalized(), turn.w() < 0 ? -angle : angle)).normalized();
+}
+
+/// Keeps the roll of `held`, and points it along `nose` by the shortest turn.
+Quat point_along(const Quat& held, const Vec3& nose) {
+  const Vec3 old_nose = held * Vec3::UnitZ();
+  const Vec3 axis = old_nose.cross(nose);
+  const double cosine = old_nose.dot(nose);
+  if (cosine < -0.999999) return held * rotation(Vec3::UnitY(), kPi);
+  return (Quat(1 + cosine, axis.x(), axis.y(), axis.z()).normalized() * held).normalized();
+}
+
+/// Nothing if the body is at a stop. Without a `held` attitude to continue from, it is upright.
+std::optional<Goal> goal_at(const Cues& cues, std::size_t row, const std::optional<Quat>& held,
+                            double resting_bank) {
+  if (std::abs(cues.position[row].y()) <= kGroundContact) {
+    const double speed = cues.velocity[row].norm();
+    if (speed < kMinSpeed) return std::nullopt;
+    const double bank = resting_bank * (1 - ramp(speed, kWingLifts, kWingLevel));
+    return Goal{Regime::kRolling, world_from_body(bearing_of(cues.velocity[row]), 0, bank)};
+  }
+  if (cues.nose[row].norm() < kMinSpeed) return std::nullopt;
+  const Vec3 nose = cues.nose[row].normalized();
+  if (cues.lift[row].norm() < kMinLift) {
+    return Goal{Regime::kCoasting, held ? point_along(*held, nose) : wings_level(nose)};
+  }
+  const Vec3 lift = cues.lift[row].normalized();
+  const double side = lift.dot(held ? *held * Vec3::UnitY() : Vec3::UnitY()) < -1e-9 ? -1 : 1;
+  return Goal{Regime::kFlying, world_from_axes(nose, lift * side), side};
+}
+
+/// The attitude before the first row: that of the first moment that asks for one.
+Quat first_attitude(const Cues& cues, double resting_bank) {
+  const bool parked =
+      std::abs(cues.position[0].y()) <= kGroundContact && cues.velocity[0].norm() < kMinSpeed;
+  for (std::size_t row = 0; row < cues.position.size(); ++row) {
+    if (const auto goal = goal_at(cues, row, std::nullopt, resting_bank)) {
+      if (!parked) return goal->orientation;
+      return world_from_body(bearing_of(goal->orientation * Vec3::UnitZ()), 0, resting_bank);
+    }
+  }
+  return world_from_body(0, 0, parked ? resting_bank : 0);
+}
+
+}  // namespace
+
+AttitudeGuide::AttitudeGuide(const Curve& curve, const AttitudeSettings& settings)
+    : settings_(settings) {
+  const double duration = curve.end() - curve.start();
+  const double steps = std::ceil(duration * kRowsPerWindow / settings.window);
+  if (!settings.wind.allFinite()) throw Error("the wind is not finite");
+  if (!(steps >= 1 && steps <= kMaxRows)) {
+    throw Error("a window of ", settings.window, " s does not suit a path of ", duration, " s");
+  }
+  rows_per_second_ = steps / duration;
+  const auto count = static_cast<std::size_t>(steps) + 1;
+
+  std::vector<double> times(count);
+  for (std::size_t row = 0; row < count; ++row) {
+    times[row] = mix(curve.start(), curve.end(), static_cast<double>(row) / steps);
+  }
+  const std::vector<Vec3> blank(count);
+  Cues cues{blank, blank, blank, blank};
+  curve.sample(times, [&](const auto& curve_table, auto part) {
+    return kernel::cues(curve_table, table(), part,
+                        {cues.position[0].data(), cues.velocity[0].data(), cues.nose[0].data(),
+                         cues.lift[0].data()});
+  });
+
+  // Follow the goal exactly while it moves smoothly. After a gap or a jump, move with it while
+  // closing the distance at a steady rate.
+  rows_.resize((count + 1) << kernel::kGuideShift);
+  std::vector<bool> exact(count);
+  Quat attitude = first_attitude(cues, settings.resting_bank);
+  std::optional<Goal> last;
+  bool on_goal = true;
+  for (std::size_t row = 0; row < count; ++row) {
+    const Quat before = attitude;
+    const auto goal = goal_at(cues, row, last ? last->orientation : before, settings.resting_bank);
+    if (goal) {
+      const bool smooth = last &&
+                          (last->regime == goal->regime || goal->regime == Regime::kCoasting) &&
+                          angle_between(last->orientation, goal->orientation) < kMaxStep;
+      if (smooth && !on_goal) attitude = goal->orientation * last->orientation.conjugate() * before;
+      on_goal = (smooth && on_goal) || angle_between(attitude, goal->orientation) <= kCatchUp;
+      attitude = on_goal ? goal->orientation : turn_toward(attitude, goal->orientation, kCatchUp);
+      if (attitude.dot(before) < 0) attitude.coeffs() *= -1;
+      exact[row] = on_goal && goal->regime == Regime::kFlying;
+    }
+    last = goal;
+    double* numbers = &rows_[row << kernel::kGuideShift];
+    std::copy_n(attitude.coeffs().data(), 4, numbers);
+    numbers[kernel::kSide] = goal ? goal->side : 1;
+  }
+
+  // The exact attitude is used only between rows that both have it, on one side of the lift.
+  const auto agree = [&](std::size_t a, std::size_t b) {
+    return exact[a] && exact[b] &&
+           rows_[(a << kernel::kGuideShift) + kernel::kSide] ==
+               rows_[(b << kernel::kGuideShift) + kernel::kSide];
+  };
+  for (std::size_t row = 0; row < count; ++row) {
+    const bool trusted =
+        agree(row, row > 0 ? row - 1 : 0) && agree(row, std::min(row + 1, count - 1));
+    rows_[(row << kernel::kGuideShift) + kernel::kTrust] = trusted ? 1 : 0;
+  }
+  // A spare row, for the path's last instant to mix with.
+  constexpr int kRowSize = 1 << kernel::kGuideShift;
+  std::copy_n(rows_.end() - kRowSize - kRowSize, kRowSize, rows_.end() - kRowSize);
+}
+
+kernel::AttitudeTable AttitudeGuide::table() const {
+  const bool coordinated = settings_.model == AttitudeModel::kCoordinated;
+  const Vec3 wind = coordinated ? Vec3::Zero() : settings_.wind;
+  return {coordinated,
+          settings_.window,
+          {wind.x(), wind.y(), wind.z()},
+          rows_.data(),
+          rows_per_second_};
+}
+
+}  // namespace wingline

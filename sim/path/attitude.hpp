@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/path/curve.hpp"
+
+namespace wingline {
+
+enum class AttitudeModel {
+  kLift,         // the up axis lies along the specific force across the air-relative path
+  kCoordinated,  // bank = atan(speed x turn rate / g), over the ground
+};
+
+struct AttitudeSettings {
+  AttitudeModel model = AttitudeModel::kLift;
+  double window = 0.75;      // s over which accelerations and rates are read
+  Vec3 wind = Vec3::Zero();  // m/s, the air's steady velocity; `kCoordinated` ignores it
+  double resting_bank = 0;   // rad, when standing on the ground
+};
+
+/// At or below this height a body is on the ground.
+inline constexpr double kGroundContact = 1e-3;  // m
+
+/// The choices that depend on a path's history, settled once so that a pose is a pure function of
+/// time: which side of the lift is up, the quaternion's sign, and the attitude wherever the model
+/// has no answer (near 0 g, through a stop, on the ground). They are sampled on a grid of times.
+class AttitudeGuide {
+ public:
+  AttitudeGuide(const Curve& curve, const AttitudeSettings& settings);
+
+  [[nodiscard]] const AttitudeSettings& settings() const { return settings_; }
+  [[nodiscard]] kernel::AttitudeTable table() const;
+
+ private:
+  AttitudeSettings settings_;
+  std::vector<double> rows_;
+  double rows_per_second_ = 0;
+};
+
+}  // namespace wingline

@@ -1,0 +1,264 @@
+#include "sim/path/kernel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/path/kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "sim/core/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace wingline::HWY_NAMESPACE {
+
+using kernel::AttitudeTable;
+using kernel::CurveTable;
+using kernel::Samples;
+
+/// The cubic piece in force at each lane's time.
+class Piece {
+ public:
+  HWY_INLINE Piece(const CurveTable& curve, Real t)
+      : row_(curve.pieces, hn::ShiftLeft<kernel::kPieceShift>(find(curve, t))), s_(t - row_[0]) {}
+
+  [[nodiscard]] HWY_INLINE Real3 position() const { return {value(1), value(5), value(9)}; }
+  [[nodiscard]] HWY_INLINE Real3 velocity() const { return {slope(1), slope(5), slope(9)}; }
+
+ private:
+  /// A bucket narrows the search, nearly always to one piece or two; bisection does the rest.
+  static HWY_INLINE Whole find(const CurveTable& curve, Real t) {
+    const Whole bucket =
+        hn::ConvertTo(kWhole, (t - all(curve.start)) * all(curve.buckets_per_second));
+    const Whole one = hn::Set(kWhole, 1);
+    Whole low = hn::GatherIndex(kWhole, curve.buckets, bucket);
+    Whole high = hn::GatherIndex(kWhole, curve.buckets + 1, bucket);
+    while (!hn::AllTrue(kWhole, hn::Eq(low, high))) {
+      const Whole middle = hn::ShiftRight<1>(low + high + one);
+      const auto begun = hn::RebindMask(kWhole, hn::GatherIndex(kReal, curve.times, middle) <= t);
+      low = hn::IfThenElse(begun, middle, low);
+      high = hn::IfThenElse(begun, high, middle - one);
+    }
+    return low;
+  }
+
+  [[nodiscard]] HWY_INLINE Real value(int c) const {
+    return row_[c] + s_ * (row_[c + 1] + s_ * (row_[c + 2] + s_ * row_[c + 3]));
+  }
+  [[nodiscard]] HWY_INLINE Real slope(int c) const {
+    return row_[c + 1] + s_ * (all(2) * row_[c + 2] + all(3) * s_ * row_[c + 3]);
+  }
+
+  Rows row_;
+  Real s_;  // s since the piece began
+};
+
+/// The motion at a moment, and what the attitude model makes of it.
+struct Cue {
+  Real3 position, velocity;
+  Real speed;
+  Real3 force;  // specific force, m/s2
+  Real3 flow;   // the velocity that the nose points along
+  Real3 nose;   // unit
+  Real3 lift;   // square to the nose; the up axis lies along it or against it
+};
+
+/// Gravity across the path, plus speed x turn rate to the side: bank = atan(speed x rate / g).
+HWY_INLINE Real3 coordinated_lift(const Cue& cue, const Real3& before, const Real3& after,
+                                  Real per_second) {
+  const Real ahead = before.x * after.x + before.z * after.z;
+  const Real turned = atan2(before.x * after.z - before.z * after.x, ahead);
+  const Real level = hn::Sqrt(cue.nose.x * cue.nose.x + cue.nose.z * cue.nose.z);
+  const Real3 right = Real3{hn::Neg(cue.nose.z), all(0), cue.nose.x} * inverse(level);
+  const Real3 lift =
+      cross(right, cue.nose) * all(kGravity) + right * (cue.speed * turned * per_second);
+  // Heading means nothing near the vertical, or if the window holds a stop or a reversal.
+  const Mask lost =
+      hn::Or(hn::Or(level < all(0.1), ahead == all(0)), hn::Abs(turned) > all(0.9 * kPi));
+  return lift * hn::IfThenZeroElse(lost, all(1));
+}
+
+HWY_INLINE Cue cue_at(const CurveTable& curve, const AttitudeTable& attitude, Real t) {
+  const Piece piece(curve, t);
+  const Real early = hn::Max(t - all(attitude.window / 2), all(curve.start));
+  const Real late = hn::Min(t + all(attitude.window / 2), all(curve.end));
+  const Real3 before = Piece(curve, early).velocity();
+  const Real3 after = Piece(curve, late).velocity();
+  const Real per_second = all(1) / (late - early);
+
+  Cue cue{};
+  cue.position = piece.position();
+  cue.velocity = piece.velocity();
+  cue.speed = hn::Sqrt(dot(cue.velocity, cue.velocity));
+  cue.flow =
+      cue.velocity - Real3{all(attitude.wind[0]), all(attitude.wind[1]), all(attitude.wind[2])};
+  const Real per_airspeed = inverse(hn::Sqrt(dot(cue.flow, cue.flow)));
+  cue.nose = cue.flow * per_airspeed;
+
+  // A difference of velocities is the chord of an arc of angle a, short of it by a^2 / 24.
+  const Real3 change = after - before;
+  const Real3 across = change - cue.nose * dot(change, cue.nose);
+  const Real angle_squared = hn::Min(dot(across, across) * per_airspeed * per_airspeed, all(4));
+  cue.force = (change + across * (angle_squared * all(1.0 / 24))) * per_second;
+  cue.force.y = cue.force.y + all(kGravity);
+
+  cue.lift = attitude.coordinated ? coordinated_lift(cue, before, after, per_second)
+                                  : cue.force - cue.nose * dot(cue.force, cue.nose);
+  return cue;
+}
+
+struct Real4 {
+  Real x, y, z, w;
+};
+
+HWY_INLINE Real4 unit(const Real4& q) {
+  const Real scale = inverse(hn::Sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w));
+  return {q.x * scale, q.y * scale, q.z * scale, q.w * scale};
+}
+
+HWY_INLINE Real mix(Real a, Real b, Real x) { return a + (b - a) * x; }
+
+HWY_INLINE Real4 mix(const Real4& a, const Real4& b, Real x) {
+  return {mix(a.x, b.x, x), mix(a.y, b.y, x), mix(a.z, b.z, x), mix(a.w, b.w, x)};
+}
+
+/// The quaternion q of a body's axes, on the same side as `near`. The matrix 4 q q^T is linear in
+/// the axes (Shepperd 1978), and its product with `near` lies along q: no branch, and no sign flip.
+HWY_INLINE Real4 quaternion_near(const Real3& nose, const Real3& up, const Real4& near) {
+  const Real3 port = cross(up, nose);
+  const Real xy = port.y + up.x;
+  const Real xz = port.z + nose.x;
+  const Real yz = up.z + nose.y;
+  const Real xw = up.z - nose.y;
+  const Real yw = nose.x - port.z;
+  const Real zw = port.y - up.x;
+  const Real one = all(1);
+  return unit({(one + port.x - up.y - nose.z) * near.x + xy * near.y + xz * near.z + xw * near.w,
+               xy * near.x + (one - port.x + up.y - nose.z) * near.y + yz * near.z + yw * near.w,
+               xz * near.x + yz * near.y + (one - port.x - up.y + nose.z) * near.z + zw * near.w,
+               xw * near.x + yw * near.y + zw * near.z + (one + port.x + up.y + nose.z) * near.w});
+}
+
+/// The model's exact attitude where the guide trusts it, the guide's own elsewhere.
+HWY_INLINE Real4 orientation_at(const AttitudeTable& attitude, const Cue& cue, Real elapsed) {
+  const Real place = elapsed * all(attitude.guide_rows_per_second);
+  const Whole index = hn::ConvertTo(kWhole, place);
+  const Rows row(attitude.guide, hn::ShiftLeft<kernel::kGuideShift>(index));
+  const Real4 guide{row[0], row[1], row[2], row[3]};
+  const Real3 up = cue.lift * (row[kernel::kSide] * inverse(hn::Sqrt(dot(cue.lift, cue.lift))));
+  const Real4 exact = quaternion_near(cue.nose, up, guide);
+
+  constexpr int kNext = 1 << kernel::kGuideShift;
+  const Real share = place - hn::ConvertTo(kReal, index);
+  const Real trust = mix(row[kernel::kTrust], row[kNext + kernel::kTrust], share);
+  const Mask trusted = trust == all(1);
+  if (hn::AllTrue(kReal, trusted)) return exact;
+
+  const Real4 next{row[kNext], row[kNext + 1], row[kNext + 2], row[kNext + 3]};
+  const Real4 eased = unit(mix(mix(guide, next, share), exact, trust));
+  return {hn::IfThenElse(trusted, exact.x, eased.x), hn::IfThenElse(trusted, exact.y, eased.y),
+          hn::IfThenElse(trusted, exact.z, eased.z), hn::IfThenElse(trusted, exact.w, eased.w)};
+}
+
+HWY_INLINE void store_attitude(const Batch& batch, const Real4& q, const Real3& force,
+                               const kernel::PoseArrays& out) {
+  const Real one = all(1);
+  const Real two = all(2);
+  const Real3 nose{two * (q.x * q.z + q.w * q.y), two * (q.y * q.z - q.w * q.x),
+                   one - two * (q.x * q.x + q.y * q.y)};
+  const Real3 up{two * (q.x * q.y - q.w * q.z), one - two * (q.x * q.x + q.z * q.z),
+                 two * (q.y * q.z + q.w * q.x)};
+  const Real port_y = two * (q.x * q.y + q.w * q.z);
+
+  // Straight up or down, heading and bank are one turn; heading takes all of it.
+  const Real level = hn::Sqrt(nose.x * nose.x + nose.z * nose.z);
+  const Mask vertical = level < all(1e-8);
+  const Real east = hn::IfThenElse(vertical, hn::Neg(up.x * nose.y), nose.x);
+  const Real north = hn::IfThenElse(vertical, up.z * nose.y, hn::Neg(nose.z));
+  const Real bearing = atan2(east, north);
+  // Rounding must not turn due north into 2 pi.
+  const Real heading =
+      hn::IfThenElse(bearing < all(-1e-12), bearing + all(kTwoPi), hn::Abs(bearing));
+
+  batch.store(out.orientation, q.x, q.y, q.z, q.w);
+  batch.store(out.heading, heading);
+  batch.store(out.pitch, atan2(nose.y, level));
+  batch.store(out.bank, hn::IfThenZeroElse(vertical, atan2(port_y, up.y)));
+  batch.store(out.load_factor, dot(force, up) * all(1 / kGravity));
+}
+
+template <class Work>
+HWY_INLINE bool for_each_batch(const CurveTable& curve, Samples samples, const Work& work) {
+  for (std::size_t first = samples.first; first < samples.last; first += kLanes) {
+    const Batch batch{first, std::min(kLanes, samples.last - first)};
+    const Real t = batch.load(samples.times);
+    if (!hn::AllTrue(kReal, hn::And(t >= all(curve.start), t <= all(curve.end)))) return false;
+    work(batch, t);
+  }
+  return true;
+}
+
+bool positions(const CurveTable& curve, Samples samples, double* out) {
+  return for_each_batch(curve, samples, [&](const Batch& batch, Real t) HWY_ATTR {
+    batch.store(out, Piece(curve, t).position());
+  });
+}
+
+bool velocities(const CurveTable& curve, Samples samples, double* out) {
+  return for_each_batch(curve, samples, [&](const Batch& batch, Real t) HWY_ATTR {
+    batch.store(out, Piece(curve, t).velocity());
+  });
+}
+
+bool cues(const CurveTable& curve, const AttitudeTable& attitude, Samples samples,
+          const kernel::CueArrays& out) {
+  return for_each_batch(curve, samples, [&](const Batch& batch, Real t) HWY_ATTR {
+    const Cue cue = cue_at(curve, attitude, t);
+    batch.store(out.position, cue.position);
+    batch.store(out.velocity, cue.velocity);
+    batch.store(out.nose, cue.flow);
+    batch.store(out.lift, cue.lift);
+  });
+}
+
+bool poses(const CurveTable& curve, const AttitudeTable& attitude, Samples samples,
+           const kernel::PoseArrays& out) {
+  return for_each_batch(curve, samples, [&](const Batch& batch, Real t) HWY_ATTR {
+    const Cue cue = cue_at(curve, attitude, t);
+    batch.store(out.time, t);
+    batch.store(out.position, cue.position);
+    batch.store(out.velocity, cue.velocity);
+    batch.store(out.speed, cue.speed);
+    store_attitude(batch, orientation_at(attitude, cue, t - all(curve.start)), cue.force, out);
+  });
+}
+
+}  // namespace wingline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace wingline {
+
+HWY_EXPORT(positions);
+HWY_EXPORT(velocities);
+HWY_EXPORT(cues);
+HWY_EXPORT(poses);
+
+bool kernel::positions(const CurveTable& curve, Samples samples, double* out) {
+  return HWY_DYNAMIC_DISPATCH(positions)(curve, samples, out);
+}
+
+bool kernel::velocities(const CurveTable& curve, Samples samples, double* out) {
+  return HWY_DYNAMIC_DISPATCH(velocities)(curve, samples, out);
+}
+
+bool kernel::cues(const CurveTable& curve, const AttitudeTable& attitude, Samples samples,
+                  const CueArrays& out) {
+  return HWY_DYNAMIC_DISPATCH(cues)(curve, attitude, samples, out);
+}
+
+bool kernel::poses(const CurveTable& curve, const AttitudeTable& attitude, Samples samples,
+                   const PoseArrays& out) {
+  return HWY_DYNAMIC_DISPATCH(poses)(curve, attitude, samples, out);
+}
+
+}  // namespace wingline
+#endif

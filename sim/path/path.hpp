@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/core/pose.hpp"
+#include "sim/path/attitude.hpp"
+#include "sim/path/curve.hpp"
+
+namespace wingline {
+
+/// A curve and the attitude that flying it takes. A pose is a pure function of time: it has the
+/// same bits alone or in an array, in any order, on any thread count and vector width.
+/// Every query throws Error at a time outside the curve.
+class Path {
+ public:
+  explicit Path(const Keys& keys, const AttitudeSettings& settings = {})
+      : curve_(keys), guide_(curve_, settings) {}
+
+  [[nodiscard]] const Curve& curve() const { return curve_; }
+  [[nodiscard]] const AttitudeSettings& attitude() const { return guide_.settings(); }
+
+  /// The time on the path that is nearest to `time`.
+  [[nodiscard]] double nearest(double time) const {
+    return std::clamp(time, curve_.start(), curve_.end());
+  }
+
+  [[nodiscard]] Pose pose(double time) const;
+  [[nodiscard]] std::vector<Pose> poses(std::span<const double> times) const;
+
+  /// The fast form: fills the caller's arrays and allocates nothing.
+  void poses(std::span<const double> times, const kernel::PoseArrays& out) const;
+
+ private:
+  Curve curve_;
+  AttitudeGuide guide_;
+};
+
+}  // namespace wingline

@@ -1,0 +1,203 @@
+#include "sim/scenario/document.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <fstream>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "sim/scenario/section.hpp"
+
+namespace wingline {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLargestFile = 64 << 20;  // bytes
+constexpr int kDeepestKey = 64;
+
+/// toml++ bounds the nesting of values but recurses without limit on a dotted key.
+void check_key_depth(std::string_view content, const std::string& name) {
+  int line = 1;
+  int dots = 0;
+  bool comment = false;
+  for (const char letter : content) {
+    if (letter == '\n') ++line;
+    comment = letter != '\n' && (comment || (letter == '#' && dots == 0));
+    if (letter == '\n' || letter == ',' || letter == '=') dots = 0;
+    if (letter == '.' && !comment && ++dots > kDeepestKey) {
+      throw Error(name, ":", line, ": a key may be nested at most ", kDeepestKey, " deep");
+    }
+  }
+}
+
+toml::table read_document(const fs::path& path) {
+  std::error_code failure;
+  const auto size = fs::file_size(path, failure);
+  if (failure) throw Error(path.string(), ": cannot read: ", failure.message());
+  if (size > kLargestFile) {
+    throw Error(path.string(), ": too large; a scenario may have ", kLargestFile >> 20, " MiB");
+  }
+  std::string content(size, '\0');
+  if (!std::ifstream(path, std::ios::binary)
+           .read(content.data(), static_cast<std::streamsize>(size))) {
+    throw Error(path.string(), ": cannot read: ", std::generic_category().message(errno));
+  }
+  return parse_document(content, path.string());
+}
+
+/// The shipped file called `name` in `folder`, whatever its letter case; empty if there is none.
+fs::path find_shipped(const fs::path& folder, const std::string& name) {
+  const std::vector<std::string> names = shipped_names(folder);
+  if (std::find(names.begin(), names.end(), lower_case(name)) == names.end()) return {};
+  return folder / (lower_case(name) + ".toml");
+}
+
+std::string list_shipped(const fs::path& folder) {
+  std::string all;
+  for (const std::string& name : shipped_names(folder)) all += (all.empty() ? "" : ", ") + name;
+  return all;
+}
+
+/// Moving a node, unlike copying it, keeps its file and line.
+void move_into(toml::table& table, std::string_view key, toml::node& node) {
+  node.visit([&](auto& value) { table.insert_or_assign(key, std::move(value)); });
+}
+
+void fill_in(toml::table& table, toml::table& defaults) {  // NOLINT(misc-no-recursion): our data
+  for (auto&& [key, value] : defaults) {
+    toml::node* own = table.get(key);
+    if (own == nullptr) {
+      move_into(table, key, value);
+    } else if (own->is_table() && value.is_table()) {
+      fill_in(*own->as_table(), *value.as_table());
+    }
+  }
+}
+
+/// Brings each aircraft's airframe into [airframe], unless the scenario describes it there itself.
+void inline_airframes(toml::table& document, const fs::path& beside, const fs::path& shipped) {
+  toml::array* aircraft = document["aircraft"].as_array();
+  toml::table* airframes = document.emplace<toml::table>("airframe").first->second.as_table();
+  if (aircraft == nullptr || airframes == nullptr) return;
+  std::map<fs::path, std::string> inlined;
+  for (toml::node& ship : *aircraft) {
+    auto* named = toml::node_view(ship)["airframe"].as_string();
+    if (named == nullptr || airframes->contains(named->get())) continue;
+    const fs::path file = lower_case(named->get()).ends_with(".toml")
+                              ? beside / named->get()
+                              : find_shipped(shipped, named->get());
+    std::error_code ignored;
+    if (!fs::exists(file, ignored)) {
+      Entry(*named, "airframe")
+          .refuse("'", named->get(), "' is not a .toml file beside the scenario, a table in ",
+                  "[airframe], or one of: ", list_shipped(shipped));
+    }
+    if (!inlined.contains(file)) {
+      std::string key = file.stem().string();
+      while (airframes->contains(key)) key += "+";
+      airframes->insert(key, read_document(file));
+      inlined[file] = key;
+    }
+    named->get() = inlined[file];
+  }
+}
+
+/// A list's item by its `name` or by its number from 1.
+std::size_t find_item(const toml::array& list, const std::string& part, const std::string& option) {
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (toml::node_view(list[i])["name"] == part) return i;
+  }
+  std::size_t number = 0;
+  const auto parsed = std::from_chars(part.data(), part.data() + part.size(), number);
+  if (parsed.ptr != part.data() + part.size() || number < 1 || number > list.size()) {
+    throw Error(option, ": '", part, "' is neither a name in that list nor a number from 1 to ",
+                list.size());
+  }
+  return number - 1;
+}
+
+/// A TOML value or, if it is not one, bare text.
+toml::table parse_value(const std::string& value, const std::string& option) {
+  try {
+    return parse_document("value = " + value, option);
+  } catch (const Error&) {
+    return parse_document(text("value = ", toml::value<std::string>(value)), option);
+  }
+}
+
+void apply(toml::table& document, const Override& change) {
+  const std::string option = "--set " + change.key;
+  std::vector<std::string> parts;
+  std::istringstream dotted(change.key);
+  for (std::string part; std::getline(dotted, part, '.');) parts.push_back(part);
+  if (parts.empty() || parts.size() > kDeepestKey) throw Error(option, ": that is not a key");
+
+  toml::table parsed = parse_value(change.value, option);
+  toml::node* node = &document;
+  for (const std::string& part : parts) {
+    const bool last = &part == &parts.back();
+    if (toml::array* list = node->as_array()) {
+      const std::size_t index = find_item(*list, part, option);
+      if (last) {
+        parsed["value"].node()->visit([&](auto& value) {
+          list->replace(list->cbegin() + static_cast<std::ptrdiff_t>(index), std::move(value));
+        });
+      }
+      node = list->get(index);
+    } else if (toml::table* table = node->as_table()) {
+      if (last) move_into(*table, part, *parsed.get("value"));
+      if (!table->contains(part)) table->insert(part, parse_document("", option));
+      node = table->get(part);
+    } else {
+      throw Error(option, ": there is a plain value before '", part, "', not a table or a list");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> shipped_names(const fs::path& folder) {
+  std::set<std::string> names;
+  std::error_code failure;
+  for (const auto& file : fs::directory_iterator(folder, failure)) {
+    if (file.path().extension() == ".toml") names.insert(file.path().stem().string());
+  }
+  if (failure) throw Error(folder.string(), ": cannot read Wingline's data: ", failure.message());
+  return {names.begin(), names.end()};
+}
+
+toml::table parse_document(std::string_view content, const std::string& name) {
+  check_key_depth(content, name);
+  try {
+    return toml::parse(content, std::string_view(name));
+  } catch (const toml::parse_error& error) {
+    throw Error(place_of(error.source()), ": not valid TOML: ", error.description());
+  }
+}
+
+toml::table resolve_document(const std::string& source, const LoadOptions& options) {
+  std::error_code ignored;
+  fs::path path = source;
+  if (!fs::is_regular_file(path, ignored)) path = find_shipped(options.data / "scenarios", source);
+  if (path.empty()) {
+    throw Error(source, ": no such file, and no shipped film of that name (",
+                list_shipped(options.data / "scenarios"), ")");
+  }
+  toml::table document = read_document(path);
+  toml::table defaults = read_document(options.data / "defaults.toml");
+  fill_in(document, defaults);
+
+  // An override may choose an airframe, or change one that has been brought in.
+  for (const Override& change : options.overrides) {
+    if (!change.key.starts_with("airframe.")) apply(document, change);
+  }
+  inline_airframes(document, path.parent_path(), options.data / "airframes");
+  for (const Override& change : options.overrides) {
+    if (change.key.starts_with("airframe.")) apply(document, change);
+  }
+  return document;
+}
+
+}  // namespace wingline

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "sim/film/film.hpp"
+
+namespace wingline {
+
+/// Replaces one value of a scenario.
+struct Override {
+  std::string key;    // dotted; an item of a list goes by its name, or its number from 1
+  std::string value;  // TOML, or bare text
+};
+
+struct LoadOptions {
+  std::filesystem::path data;  // the folder of shipped scenarios, airframes and defaults
+  std::vector<Override> overrides;
+};
+
+/// Builds the film of a scenario file or of a shipped name such as "green-sky".
+/// Throws Error, with the file and line, at a wrong key, type, range or order of time.
+Film load_film(const std::string& source, const LoadOptions& options);
+
+/// Builds a film again from its `scenario`. It opens no file. Messages call the text `name`.
+Film rebuild_film(const std::string& scenario, const std::string& name);
+
+/// The names of the TOML files in a folder of shipped data, in order.
+std::vector<std::string> shipped_names(const std::filesystem::path& folder);
+
+}  // namespace wingline

@@ -1,0 +1,171 @@
+#include "sim/track/reader.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "sim/core/error.hpp"
+#include "sim/track/hdf5.hpp"
+
+namespace wingline {
+
+using hdf5::check;
+using hdf5::Handle;
+
+namespace {
+constexpr hssize_t kMostValuesAtOnce = 1 << 29;
+}  // namespace
+
+struct TrackReader::File {
+  std::string name;
+  Handle id;
+  std::map<std::string, Handle> datasets;
+
+  [[nodiscard]] std::string damaged(const std::string& part) const {
+    return text(name, ": the track is damaged at ", part);
+  }
+
+  void read_attribute(const char* attribute_name, hid_t type, void* value) const {
+    const std::string place = damaged(text("attribute '", attribute_name, "'"));
+    const Handle attribute(H5Aopen(id, attribute_name, H5P_DEFAULT), place);
+    if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), place)) != 1) {
+      throw Error(place, ": it is not a single value");
+    }
+    check(H5Aread(attribute, type, value), place);
+  }
+
+  [[nodiscard]] std::string text_attribute(const char* attribute_name) const {
+    char* bytes = nullptr;
+    read_attribute(attribute_name, hdf5::text_type(H5T_VARIABLE), static_cast<void*>(&bytes));
+    std::string value = bytes != nullptr ? bytes : "";
+    H5free_memory(bytes);
+    return value;
+  }
+
+  /// Opens every dataset. Only hard links are followed, so no other file is ever touched.
+  void open_datasets() {
+    std::vector<std::pair<std::string, H5L_type_t>> links;
+    const auto collect = [](hid_t, const char* link, const H5L_info_t* info, void* out) {
+      static_cast<decltype(links)*>(out)->emplace_back(std::string("/") + link, info->type);
+      return herr_t{0};
+    };
+    check(H5Lvisit(id, H5_INDEX_NAME, H5_ITER_INC, collect, &links), damaged("its index"));
+    for (const auto& [path, type] : links) {
+      if (type != H5L_TYPE_HARD) throw Error(name, ": ", path, " is a link; a track holds none");
+      Handle object(H5Oopen(id, path.c_str(), H5P_DEFAULT), damaged(path));
+      if (H5Iget_type(object) != H5I_DATASET) continue;
+      const Handle creation(H5Dget_create_plist(object), damaged(path));
+      if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) != 0) {
+        throw Error(name, ": ", path, " keeps its data in another file; a track may not");
+      }
+      datasets[path] = std::move(object);
+    }
+  }
+
+  [[nodiscard]] hid_t dataset(const std::string& path) const {
+    const auto found = datasets.find(path);
+    if (found == datasets.end()) throw Error(name, ": the track has no dataset ", path);
+    return found->second;
+  }
+
+  [[nodiscard]] std::size_t size_of(hid_t space, std::size_t width, const std::string& path) const {
+    const hssize_t count = H5Sget_simple_extent_npoints(space);
+    if (count < 0 || count > kMostValuesAtOnce / static_cast<hssize_t>(width)) {
+      throw Error(name, ": ", path, " is too large to read at once");
+    }
+    return static_cast<std::size_t>(count) * width;
+  }
+};
+
+TrackReader::TrackReader(const std::filesystem::path& path)
+    : path_(path), file_(std::make_unique<File>()) {
+  const auto held = hdf5::lock();
+  const std::string& name = file_->name = path.string();
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) throw Error(name, ": no such file");
+  if (H5Fis_hdf5(path.c_str()) == 0) {
+    throw Error(name, ": not a track (it is not HDF5); `wingline simulate` makes one");
+  }
+  // A track is never changed in place, so a lock would only keep other programs out.
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS), name);
+  H5Pset_file_locking(access, false, true);
+  file_->id =
+      Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access), name + ": cannot open the track");
+  if (H5Aexists(file_->id, "format") == 0 || file_->text_attribute("format") != kTrackFormat) {
+    throw Error(name, ": not a track (its attribute 'format' is not '", kTrackFormat, "')");
+  }
+  std::int64_t version = 0;
+  file_->read_attribute("format_version", H5T_NATIVE_INT64, &version);
+  if (version != kTrackVersion) {
+    throw Error(name, ": the track has format version ", version,
+                " and this Wingline reads version ", kTrackVersion, "; upgrade Wingline");
+  }
+  header_.title = file_->text_attribute("title");
+  header_.scenario = file_->text_attribute("scenario");
+  file_->read_attribute("fps", H5T_NATIVE_DOUBLE, &header_.fps);
+  file_->read_attribute("seed", H5T_NATIVE_UINT64, &header_.seed);
+  if (!(header_.fps > 0 && std::isfinite(header_.fps))) refuse("attribute 'fps'", "is not above 0");
+
+  file_->open_datasets();
+  for (const auto& entry : file_->datasets) datasets_.push_back(entry.first);
+  if (shape("/time").size() != 1 || frame_count() == 0) refuse("/time", "holds no frames");
+}
+
+TrackReader::~TrackReader() = default;
+
+void TrackReader::refuse(const std::string& dataset, const std::string& cause) const {
+  throw Error(file_->name, ": the track is damaged: ", dataset, " ", cause);
+}
+
+std::size_t TrackReader::frame_at(double time) const {
+  const auto frames = static_cast<double>(frame_count());
+  if (!(time >= 0 && time <= frames / header_.fps)) {
+    throw Error(file_->name, ": time ", time, " s is outside the film, which runs from 0 to ",
+                frames / header_.fps, " s");
+  }
+  return static_cast<std::size_t>(std::min(std::round(time * header_.fps), frames - 1));
+}
+
+std::vector<std::size_t> TrackReader::shape(const std::string& dataset) const {
+  const auto held = hdf5::lock();
+  const std::vector<hsize_t> sizes = hdf5::shape_of(file_->dataset(dataset));
+  return {sizes.begin(), sizes.end()};
+}
+
+TrackReader::Kind TrackReader::kind(const std::string& dataset) const {
+  const auto held = hdf5::lock();
+  const Handle type(H5Dget_type(file_->dataset(dataset)), file_->damaged(dataset));
+  if (H5Tget_class(type) == H5T_STRING) return Kind::kText;
+  if (H5Tget_class(type) != H5T_INTEGER) return Kind::kReal;
+  return H5Tget_size(type) == 1 ? Kind::kFlag : Kind::kInteger;
+}
+
+std::vector<std::string> TrackReader::texts(const std::string& dataset) const {
+  const auto held = hdf5::lock();
+  const hid_t id = file_->dataset(dataset);
+  const std::string place = file_->damaged(dataset);
+  const std::size_t width = H5Tget_size(Handle(H5Dget_type(id), place));
+  std::string packed(file_->size_of(Handle(H5Dget_space(id), place), width, dataset), '\0');
+  check(H5Dread(id, hdf5::text_type(width), H5S_ALL, H5S_ALL, H5P_DEFAULT, packed.data()), place);
+  std::vector<std::string> result;
+  for (std::size_t at = 0; at < packed.size(); at += width) {
+    const std::string padded = packed.substr(at, width);
+    result.push_back(padded.substr(0, padded.find('\0')));
+  }
+  return result;
+}
+
+std::vector<double> TrackReader::numbers(const std::string& dataset, std::size_t first,
+                                         std::size_t count) const {
+  const auto held = hdf5::lock();
+  const hid_t id = file_->dataset(dataset);
+  const std::string place = file_->damaged(dataset);
+  const hdf5::RowSelection selection(id, first, count, place);
+  std::vector<double> values(file_->size_of(selection.in_memory, 1, dataset));
+  if (values.empty()) return values;
+  check(H5Dread(id, H5T_NATIVE_DOUBLE, selection.in_memory, selection.in_file, H5P_DEFAULT,
+                values.data()),
+        place);
+  return values;
+}
+
+}  // namespace wingline

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sim/core/fields.hpp"
+#include "sim/track/header.hpp"
+
+namespace wingline {
+
+/// Reads a track piece by piece. A missing, foreign, newer or damaged file throws Error, as does
+/// one whose datasets point into other files.
+class TrackReader {
+ public:
+  explicit TrackReader(const std::filesystem::path& path);
+  ~TrackReader();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const TrackHeader& header() const { return header_; }
+  [[nodiscard]] std::size_t frame_count() const { return shape("/time").at(0); }
+
+  /// The frame nearest to a time. Throws Error outside the film.
+  [[nodiscard]] std::size_t frame_at(double time) const;
+
+  /// The paths of all datasets.
+  [[nodiscard]] const std::vector<std::string>& datasets() const { return datasets_; }
+  [[nodiscard]] std::vector<std::size_t> shape(const std::string& dataset) const;
+
+  enum class Kind { kText, kFlag, kInteger, kReal };
+  [[nodiscard]] Kind kind(const std::string& dataset) const;
+
+  [[nodiscard]] std::vector<std::string> texts(const std::string& dataset) const;
+
+  /// Rows [first, first + count) along the first axis, or all of the dataset if `count` is 0.
+  [[nodiscard]] std::vector<double> numbers(const std::string& dataset, std::size_t first = 0,
+                                            std::size_t count = 0) const;
+
+  /// The same rows of every field of `Record`, from the datasets in `group`.
+  template <class Record>
+  [[nodiscard]] std::vector<Record> records(const std::string& group, std::size_t first = 0,
+                                            std::size_t count = 0) const {
+    std::vector<Record> result;
+    bool sized = false;
+    for_each_field<Record>([&](const auto& field) {
+      using T = ValueOf<decltype(field)>;
+      const std::string dataset = group + "/" + field.name;
+      const std::vector<double> values = numbers(dataset, first, count);
+      if (!std::exchange(sized, true)) result.resize(values.size() / kWidth<T>);
+      if (values.size() != result.size() * kWidth<T>) refuse(dataset, "has the wrong shape");
+      for (std::size_t i = 0; i < result.size(); ++i) {
+        result[i].*field.member = unflatten<T>(&values[i * kWidth<T>]);
+      }
+    });
+    return result;
+  }
+
+  [[noreturn]] void refuse(const std::string& dataset, const std::string& cause) const;
+
+ private:
+  struct File;
+  std::filesystem::path path_;
+  std::unique_ptr<File> file_;
+  TrackHeader header_;
+  std::vector<std::string> datasets_;
+};
+
+}  // namespace wingline

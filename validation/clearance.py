@@ -1,0 +1,84 @@
+"""Whether anything collides: `clearance` and `separation`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wingline.validation.criteria import Criterion
+from wingline.validation.flight import Flight, MissingDataError
+from wingline.validation.limits import limit
+from wingline.validation.vectors import Series, dot, norm
+
+NOSE, TAIL, FUSELAGE_HEIGHT = 0.33, -0.67, 0.075  # in lengths from the wheel
+
+
+def _extremities(flight: Flight) -> dict[str, Series]:
+    """Points of the body, placed by its position and orientation."""
+    port, up, nose = flight.axes
+    reach, length = flight.outline("span") / 2, flight.outline("length")
+    points = {"wheel": flight.position}
+    for name, along in (("nose", NOSE), ("tail", TAIL)):
+        points[name] = flight.position + (nose * along + up * FUSELAGE_HEIGHT) * length
+    rise = 0.105 * length + reach * np.tan(flight.outline("dihedral")) + flight.recorded("wing_flex")
+    points["port wingtip"] = flight.position + up * rise + port * reach
+    points["starboard wingtip"] = flight.position + up * rise - port * reach
+    return points
+
+
+def _distance_to_box(points: Series, floor: Series, size: Series) -> Series:
+    """Negative inside."""
+    centre = floor + np.array([0, size[1] / 2, 0])
+    outside = np.abs(points - centre[:, None]) - size[:, None] / 2
+    distance: Series = norm(np.maximum(outside, 0)) + np.minimum(outside.max(axis=0), 0)
+    return distance
+
+
+def clearance(flight: Flight) -> list[Criterion]:
+    bound = limit("clearance")
+    points = _extremities(flight)
+
+    def above(quantity: str, gap: Series, cure: str) -> Criterion:
+        def mend(frame: int) -> str:
+            return f"needs {-gap[frame]:.2f} m {cure}"
+
+        return Criterion(quantity, gap, bound.value, "m", bound.source, mend, floor=True, scale=10)
+
+    criteria = [above(f"height of the {name}", at[1], "more height") for name, at in points.items()]
+    floor, size = flight.track.read("/site/hangar"), flight.track.read("/site/hangar_size")
+    near = _distance_to_box(flight.position, floor, size).min() < 2 * flight.outline("span")
+    if near and size.all():
+        wing = np.linspace(points["port wingtip"], points["starboard wingtip"], 9)
+        gaps = [_distance_to_box(at, floor, size) for at in (*points.values(), *wing)]
+        criteria.append(above("gap to the hangar", np.min(gaps, axis=0), "more room"))
+    return criteria
+
+
+def _closest_approach(offset: Series) -> Series:
+    """The least distance from each frame to the next, so that no pass slips between two."""
+    step = np.diff(offset, append=offset[:, -1:])
+    share = np.clip(-dot(offset, step) / np.maximum(dot(step, step), 1e-12), 0, 1)
+    return norm(offset + step * share)
+
+
+def separation(flight: Flight, flights: Sequence[Flight]) -> list[Criterion]:
+    others = [other for other in flights if other is not flight]
+    if not others:
+        raise MissingDataError("it flies alone")
+    bound = limit("separation")
+    gap, needed = np.full(len(flight.time), np.inf), np.ones(len(flight.time))
+    nearest = np.zeros(len(flight.time), dtype=int)
+    for index, other in enumerate(others):
+        first = max(flight.frames.start, other.frames.start)
+        stop = min(flight.frames.stop, other.frames.stop)
+        if first >= stop:
+            continue
+        own, theirs = (slice(first - f.frames.start, stop - f.frames.start) for f in (flight, other))
+        distance = _closest_approach(flight.position[:, own] - other.position[:, theirs])
+        least = bound.value * (flight.outline("span") + other.outline("span")) / 2
+        closer = distance / least < gap[own] / needed[own]
+        gap[own][closer], needed[own][closer], nearest[own][closer] = distance[closer], least, index
+
+    def mend(frame: int) -> str:
+        return f"needs {needed[frame] - gap[frame]:.1f} m more from {others[nearest[frame]].name}"
+
+    return [Criterion("distance", gap, needed, "m", bound.source, mend, floor=True)]
