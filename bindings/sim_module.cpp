@@ -154,6 +154,7 @@ void bind_files(py::module_& module) {
       .def(py::init<fs::path>(), arg("destination"))
       .def_property_readonly("path", &PendingFile::path)
       .def("commit", &PendingFile::commit);
+  module.attr("TRACK_VERSION") = kTrackVersion;
   module.def("refuse_overwrite", &refuse_overwrite, arg("input"), arg("output"));
 }
 

@@ -19,7 +19,9 @@ def _extremities(flight: Flight) -> dict[str, Series]:
     points = {"wheel": flight.position}
     for name, along in (("nose", NOSE), ("tail", TAIL)):
         points[name] = flight.position + (nose * along + up * FUSELAGE_HEIGHT) * length
-    rise = 0.105 * length + reach * np.tan(flight.outline("dihedral")) + flight.recorded("wing_flex")
+    rise = (
+        0.105 * length + reach * np.tan(flight.outline("dihedral")) + flight.recorded("wing_flex")
+    )
     points["port wingtip"] = flight.position + up * rise + port * reach
     points["starboard wingtip"] = flight.position + up * rise - port * reach
     return points
@@ -72,7 +74,9 @@ def separation(flight: Flight, flights: Sequence[Flight]) -> list[Criterion]:
         stop = min(flight.frames.stop, other.frames.stop)
         if first >= stop:
             continue
-        own, theirs = (slice(first - f.frames.start, stop - f.frames.start) for f in (flight, other))
+        own, theirs = (
+            slice(first - f.frames.start, stop - f.frames.start) for f in (flight, other)
+        )
         distance = _closest_approach(flight.position[:, own] - other.position[:, theirs])
         least = bound.value * (flight.outline("span") + other.outline("span")) / 2
         closer = distance / least < gap[own] / needed[own]

@@ -65,7 +65,9 @@ def energy(flight: Flight) -> list[Criterion]:
             least,
             "m/s",
             SOURCE,
-            lambda frame: f"needs {spare[frame]:.1f} m/s more sink there, or that much less descent",
+            lambda frame: (
+                f"needs {spare[frame]:.1f} m/s more sink there, or that much less descent"
+            ),
             flight.airborne,
             floor=True,
             scale=10,

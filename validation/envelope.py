@@ -52,7 +52,9 @@ def load_factor(flight: Flight) -> list[Criterion]:
                 return f"a gust adds {gusts[frame]:.1f} g; needs calmer air or less speed"
             return _ease_curve(flight, frame, abs(most))
 
-        return Criterion("load", total, most, "g", flight.source(name), mend, flight.airborne, floor)
+        return Criterion(
+            "load", total, most, "g", flight.source(name), mend, flight.airborne, floor
+        )
 
     mismatch = np.abs(dot(flight.force, flight.axes[1]) / G - flight.recorded("load_factor"))
     recorded = at_most(

@@ -55,7 +55,9 @@ class Flight:
         return self._series[field]
 
     def outline(self, field: str) -> float:
-        return float(self.track.read(f"/aircraft/outline/{field}")[self.track.names.index(self.name)])
+        return float(
+            self.track.read(f"/aircraft/outline/{field}")[self.track.names.index(self.name)]
+        )
 
     def figures(self, name: str) -> list[float]:
         if name not in self._figures:
@@ -98,7 +100,9 @@ class Flight:
     @cached_property
     def _window_ends(self) -> tuple[Series, Series]:
         half = self.window / 2
-        return np.maximum(self.time - half, self.time[0]), np.minimum(self.time + half, self.time[-1])
+        return np.maximum(self.time - half, self.time[0]), np.minimum(
+            self.time + half, self.time[-1]
+        )
 
     def at_window_ends(self, series: Series) -> tuple[Series, Series]:
         early, late = (
@@ -160,7 +164,9 @@ class Flight:
     @cached_property
     def attitude_defined(self) -> Mask:
         """In the air, and clear of stops, of 0 g and of the easing that follows them."""
-        lost = ~self.airborne | (norm(self.flow) < SLOWEST_FLIGHT) | (norm(self.lift) < WEAKEST_LIFT)
+        lost = (
+            ~self.airborne | (norm(self.flow) < SLOWEST_FLIGHT) | (norm(self.lift) < WEAKEST_LIFT)
+        )
         if self.coordinated:
             lost |= (np.abs(self.nose[1]) > 0.98) | (np.abs(self.turn_rate) * self.window > 2.5)
         frames = self.window / self.dt

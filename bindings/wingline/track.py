@@ -42,6 +42,7 @@ class Track:
         self._reader = _sim.TrackReader(path)
         self._read: dict[str, NDArray[Any]] = {}
         self.title = self._reader.title
+        self.format_version = _sim.TRACK_VERSION
         self.fps = self._reader.fps
         self.seed = self._reader.seed
         self.scenario = self._reader.scenario

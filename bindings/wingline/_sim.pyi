@@ -1,0 +1,234 @@
+import pathlib
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import Any, Final, Literal, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+_Array: TypeAlias = NDArray[np.float64]
+_Times: TypeAlias = NDArray[Any] | Sequence[float]
+_File: TypeAlias = str | PathLike[str]
+
+TRACK_VERSION: Final[int]
+
+class Pose:
+    time: Final[float]
+    position: Final[_Array]
+    velocity: Final[_Array]
+    orientation: Final[_Array]
+    speed: Final[float]
+    heading: Final[float]
+    pitch: Final[float]
+    bank: Final[float]
+    load_factor: Final[float]
+    valid: Final[bool]
+    on_ground: Final[bool]
+    forward: Final[_Array]
+    turn_load: Final[float]
+    airspeed: Final[float]
+    wind: Final[_Array]
+    gust: Final[_Array]
+    heading_rate: Final[float]
+    pitch_rate: Final[float]
+    bank_rate: Final[float]
+    aileron: Final[float]
+    elevator: Final[float]
+    rudder: Final[float]
+    wing_flex: Final[float]
+    vapour: Final[float]
+    wingtip_port: Final[_Array]
+    wingtip_starboard: Final[_Array]
+    buffet_offset: Final[_Array]
+    buffet_rotation: Final[_Array]
+    buffet_flex: Final[float]
+    buffet_aileron: Final[float]
+    buffet_elevator: Final[float]
+    buffet_rudder: Final[float]
+
+class Poses:
+    time: Final[_Array]
+    position: Final[_Array]
+    velocity: Final[_Array]
+    orientation: Final[_Array]
+    speed: Final[_Array]
+    heading: Final[_Array]
+    pitch: Final[_Array]
+    bank: Final[_Array]
+    load_factor: Final[_Array]
+    valid: Final[NDArray[np.bool_]]
+    on_ground: Final[NDArray[np.bool_]]
+    forward: Final[_Array]
+    turn_load: Final[_Array]
+    airspeed: Final[_Array]
+    wind: Final[_Array]
+    gust: Final[_Array]
+    heading_rate: Final[_Array]
+    pitch_rate: Final[_Array]
+    bank_rate: Final[_Array]
+    aileron: Final[_Array]
+    elevator: Final[_Array]
+    rudder: Final[_Array]
+    wing_flex: Final[_Array]
+    vapour: Final[_Array]
+    wingtip_port: Final[_Array]
+    wingtip_starboard: Final[_Array]
+    buffet_offset: Final[_Array]
+    buffet_rotation: Final[_Array]
+    buffet_flex: Final[_Array]
+    buffet_aileron: Final[_Array]
+    buffet_elevator: Final[_Array]
+    buffet_rudder: Final[_Array]
+
+class Path:
+    start: Final[float]
+    end: Final[float]
+    attitude: Final[Literal["lift", "coordinated"]]
+    window: Final[float]
+    wind: Final[_Array]
+    def __init__(
+        self,
+        times: ArrayLike,
+        positions: ArrayLike,
+        velocities: ArrayLike | None = None,
+        *,
+        attitude: Literal["lift", "coordinated"] = "lift",
+        wind: ArrayLike = ...,
+        window: float = 0.75,
+    ) -> None: ...
+    def position(self, time: float | _Times) -> _Array: ...
+    @overload
+    def pose(self, time: float) -> Pose: ...
+    @overload
+    def pose(self, time: _Times) -> Poses: ...
+
+class Figure:
+    values: Final[list[float]]
+    source: Final[str]
+    assumed: Final[bool]
+
+class Airframe:
+    name: Final[str]
+    figures: Final[dict[str, Figure]]
+
+class Aircraft:
+    name: Final[str]
+    airframe: Final[Airframe]
+    path: Final[Path]
+    def position(self, time: float | _Times) -> _Array: ...
+    @overload
+    def pose(self, time: float) -> Pose: ...
+    @overload
+    def pose(self, time: _Times) -> Poses: ...
+    def wingtip(self, side: Literal[-1, 1], time: float | _Times) -> _Array: ...
+
+class Camera:
+    position: Final[_Array]
+    orientation: Final[_Array]
+    fov: Final[float]
+    shot: Final[int]
+
+class Sky:
+    coverage: Final[float]
+    cloud_base: Final[float]
+    cloud_top: Final[float]
+    anvil: Final[float]
+    humidity: Final[float]
+    storm: Final[float]
+    flood: Final[float]
+    clear: Final[float]
+    flash_level: Final[float]
+    strobe: Final[bool]
+    strike: Final[int]
+    sun_bearing: Final[float]
+    sun_elevation: Final[float]
+    deck_centre: Final[_Array]
+    water_depth: Final[float]
+    rain: Final[float]
+    rain_foot: Final[float]
+    rain_drift: Final[_Array]
+    rainbow: Final[float]
+
+class Shot:
+    act: Final[int]
+    start: Final[float]
+    seconds: Final[float]
+    number: Final[int]
+    name: Final[str]
+    brief: Final[str]
+
+class Waiver:
+    check: Final[str]
+    body: Final[str]
+    start: Final[float]
+    end: Final[float]
+    reason: Final[str]
+
+class FrameContext:
+    frame: Final[int]
+    time: Final[float]
+    progress: Final[float]
+    dt: Final[float]
+    shot: Final[int]
+    act: Final[int]
+    shot_time: Final[float]
+    shot_progress: Final[float]
+    cut: Final[bool]
+    storm: Final[float]
+    flood: Final[float]
+    clear: Final[float]
+
+class AirSettings:
+    unmapped_lift: Final[float]
+    unmapped_sink: Final[float]
+
+class Film:
+    title: Final[str]
+    seed: Final[int]
+    fps: Final[float]
+    scenario: Final[str]
+    duration: Final[float]
+    frame_count: Final[int]
+    waivers: Final[list[Waiver]]
+    shots: Final[list[Shot]]
+    air_settings: Final[AirSettings]
+    aircraft: Final[list[Aircraft]]
+    def __getitem__(self, name: str) -> Aircraft: ...
+    def shot_at(self, time: float) -> Shot: ...
+    def context(self, frame: int) -> FrameContext: ...
+    def camera(self, time: float) -> Camera: ...
+    def sky(self, time: float) -> Sky: ...
+    def air(self, places: ArrayLike, times: ArrayLike) -> tuple[_Array, _Array]: ...
+    def record(self, path: _File, progress: Callable[[int], None] | None = None) -> None: ...
+
+class TrackReader:
+    title: Final[str]
+    fps: Final[float]
+    seed: Final[int]
+    scenario: Final[str]
+    frame_count: Final[int]
+    datasets: Final[list[str]]
+    def __init__(self, path: _File) -> None: ...
+    def frame_at(self, time: float) -> int: ...
+    def shape(self, dataset: str) -> list[int]: ...
+    def read(self, dataset: str, first: int = 0, count: int = 0) -> NDArray[Any]: ...
+
+class PendingFile:
+    path: Final[pathlib.Path]
+    def __init__(self, destination: _File) -> None: ...
+    def commit(self) -> None: ...
+
+def load_film(source: _File, data: _File, overrides: Sequence[tuple[str, str]]) -> Film: ...
+def rebuild_film(scenario: str, name: str) -> Film: ...
+def refuse_overwrite(input: _File, output: _File) -> None: ...
+def reflight_drift(
+    dt: float,
+    position: ArrayLike,
+    velocity: ArrayLike,
+    orientation: ArrayLike,
+    load_factor: ArrayLike,
+    wind: ArrayLike,
+    restart: int,
+) -> _Array: ...
+def set_threads(count: int) -> None: ...
+def vector_target() -> str: ...

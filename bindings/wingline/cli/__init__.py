@@ -1,0 +1,18 @@
+"""The `wingline` command. Exit 0: done. 1: a check failed. 2: bad input or a missing part."""
+
+import signal
+import sys
+
+from wingline.errors import WinglineError
+
+
+def main() -> None:
+    from wingline.cli.commands import app  # not at the top: a batch's workers import this module
+
+    # Unwinding, unlike dying, removes temporary files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="wingline")
+    except (WinglineError, OSError) as error:
+        print(f"wingline: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,140 @@
+"""What the commands print. Results go to stdout and progress to stderr; names stay plain text."""
+
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wingline.validation import Report
+
+LOG_INTERVAL = 10  # s between lines of progress, where there is no terminal to draw a bar on
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import MofNCompleteColumn, Progress
+
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task(label, total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+        return
+
+    last = time.monotonic()
+
+    def log(done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > LOG_INTERVAL:
+            last = time.monotonic()
+            print(f"{label}: {done}/{total}", file=sys.stderr)
+
+    yield log
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def print_report(report: "Report") -> None:
+    print(f"{report.track.path}: {'PASSED' if report.passed else 'FAILED'} ({report.tally})")
+    rows = [
+        (
+            check.status.upper() if check.status == "fail" else check.status,
+            check.name,
+            check.body or "",
+            check.figures,
+            check.when,
+        )
+        for check in report.checks
+    ]
+    for check, line in zip(report.checks, _table(rows), strict=True):
+        print(line)
+        if check.status != "pass":
+            print(f"           {check.message}")
+
+
+def _place(position: Sequence[float]) -> str:
+    return "({:.1f}, {:.1f}, {:.1f}) m".format(*position)
+
+
+def _moment(summary: dict[str, Any]) -> list[str]:
+    now = summary["at"]
+    sky, camera = now["sky"], now["camera"]
+    shot = summary["shots"][camera["shot"] - 1]
+    degrees = math.degrees
+    scene = [
+        ("camera", f"{_place(camera['position'])}, {degrees(camera['fov']):.1f} deg high"),
+        ("sky", ", ".join(f"{key} {sky[key]:.2f}" for key in ("storm", "flood", "clear", "rain"))),
+        ("light", f"flash {sky['flash_level']:.2f}, rainbow {sky['rainbow']:.2f}"),
+        (
+            "sun",
+            f"bearing {degrees(sky['sun_bearing']):.1f} deg, "
+            f"elevation {degrees(sky['sun_elevation']):.1f} deg",
+        ),
+        (
+            "cloud",
+            f"{sky['cloud_base']:.0f} to {sky['cloud_top']:.0f} m over "
+            f"{_place(sky['deck_centre'])}, coverage {sky['coverage']:.2f}",
+        ),
+    ]
+    scene += [
+        (
+            name,
+            f"{_place(state['position'])}, {state['speed']:.1f} m/s, "
+            f"heading {degrees(state['heading']):.0f} deg, bank {degrees(state['bank']):.1f} deg, "
+            f"{state['load_factor']:.2f} g"
+            if state["valid"]
+            else "outside its keys",
+        )
+        for name, state in now["aircraft"].items()
+    ]
+    title = f"At {now['time']:.3f} s: frame {now['frame']}, shot {shot['number']}, {shot['name']}"
+    return [title, *_table(scene)]
+
+
+def print_summary(summary: dict[str, Any]) -> None:
+    print(
+        "{track}: {title}, {duration:g} s, {frames} frames at {fps:g} a second, seed {seed}".format(
+            **summary
+        )
+    )
+    if "at" in summary:
+        print(*_moment(summary), sep="\n")
+        return
+    print(f"Aircraft: {', '.join(summary['aircraft'])}\nStrikes: {summary['strikes']}")
+    shots = [
+        (
+            str(shot["number"]),
+            str(shot["act"]),
+            f"{shot['start']:g}",
+            f"{shot['seconds']:g}",
+            shot["name"],
+        )
+        for shot in summary["shots"]
+    ]
+    print(*_table([("shot", "act", "start", "seconds", "name"), *shots]), sep="\n")
+
+
+def print_batch(summary: dict[str, Any], folder: Path) -> None:
+    print(
+        "{passed} of {cases} cases passed ({pass_rate:.1%}); "
+        "{failed} failed, {errors} could not run".format(**summary)
+    )
+    rows = [("check", "pass rate", "failed", "least margin")]
+    for name, check in summary["checks"].items():
+        rate, margin = (
+            "-" if check[key] is None else f"{check[key]:.1%}"
+            for key in ("pass_rate", "least_margin")
+        )
+        rows.append((name, rate, str(check["fail"]), margin))
+    print(*_table(rows), sep="\n")
+    if summary["first_error"]:
+        print(f"First error: {summary['first_error']}")
+    print(folder / "results.csv")

@@ -1,0 +1,141 @@
+#include "render/gl/program.hpp"
+
+#include <array>
+#include <set>
+#include <sstream>
+
+#include "render/gl/shader_sources.hpp"
+#include "sim/core/error.hpp"
+
+namespace wingline::gl {
+namespace {
+
+/// Appends a shader, with each file that it includes put in place once.
+void expand(const std::string& name, std::set<std::string>& seen,  // NOLINT(misc-no-recursion)
+            std::string& out) {
+  if (!seen.insert(name).second) return;
+  std::istringstream lines{std::string(shader_source(name))};
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("#include")) {
+      const auto first = line.find('"') + 1;
+      expand(line.substr(first, line.rfind('"') - first), seen, out);
+    } else {
+      out += line + "\n";
+    }
+  }
+}
+
+GLuint compile(GLenum stage, const std::string& name, const std::string& defines) {
+  std::string source = "#version 410 core\n" + defines + "\n";
+  std::set<std::string> seen;
+  expand(name, seen, source);
+  const GLuint shader = glCreateShader(stage);
+  const char* start = source.c_str();
+  glShaderSource(shader, 1, &start, nullptr);
+  glCompileShader(shader);
+  GLint compiled = 0;
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  if (compiled == 0) {
+    std::array<char, 2000> log{};
+    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    throw Error("cannot render: the graphics driver refused ", name, ": ", log.data());
+  }
+  return shader;
+}
+
+}  // namespace
+
+Program::Program(const std::string& fragment, const std::string& vertex, const std::string& defines)
+    : id_(glCreateProgram()) {
+  glAttachShader(id_, compile(GL_VERTEX_SHADER, vertex, defines));
+  glAttachShader(id_, compile(GL_FRAGMENT_SHADER, fragment, defines));
+  glLinkProgram(id_);
+  GLint linked = 0;
+  glGetProgramiv(id_, GL_LINK_STATUS, &linked);
+  if (linked == 0) {
+    std::array<char, 2000> log{};
+    glGetProgramInfoLog(id_, log.size(), nullptr, log.data());
+    throw Error("cannot render: the graphics driver refused ", fragment, ": ", log.data());
+  }
+  glGenVertexArrays(1, &no_vertices_);
+}
+
+Program& Program::use() {
+  glUseProgram(id_);
+  return *this;
+}
+
+GLint Program::location(const std::string& name) {
+  const auto [entry, added] = locations_.try_emplace(name);
+  if (added) entry->second = glGetUniformLocation(id_, name.c_str());
+  return entry->second;
+}
+
+Program& Program::set(const std::string& name, int value) {
+  glUniform1i(location(name), value);
+  return *this;
+}
+
+Program& Program::set(const std::string& name, double value) {
+  glUniform1f(location(name), static_cast<float>(value));
+  return *this;
+}
+
+Program& Program::set(const std::string& name, const Eigen::Vector2d& value) {
+  glUniform2fv(location(name), 1, value.cast<float>().eval().data());
+  return *this;
+}
+
+Program& Program::set(const std::string& name, const Vec3& value) {
+  glUniform3fv(location(name), 1, value.cast<float>().eval().data());
+  return *this;
+}
+
+Program& Program::set(const std::string& name, const Eigen::Vector4d& value) {
+  glUniform4fv(location(name), 1, value.cast<float>().eval().data());
+  return *this;
+}
+
+Program& Program::set(const std::string& name, const Eigen::Matrix3d& value) {
+  glUniformMatrix3fv(location(name), 1, GL_FALSE, value.cast<float>().eval().data());
+  return *this;
+}
+
+Program& Program::set(const std::string& name, const Eigen::Matrix4d& value) {
+  glUniformMatrix4fv(location(name), 1, GL_FALSE, value.cast<float>().eval().data());
+  return *this;
+}
+
+Program& Program::set(const std::string& name, const Texture& texture) {
+  if (location(name) < 0) return *this;
+  const int unit = texture_units_.try_emplace(name, texture_units_.size()).first->second;
+  glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
+  glBindTexture(texture.kind, texture.id);
+  return set(name, unit);
+}
+
+void Program::fill() const {
+  glBindVertexArray(no_vertices_);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+GLuint fill_new_buffer(GLenum kind, std::span<const std::byte> bytes) {
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBuffer(kind, buffer);
+  glBufferData(kind, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), GL_STATIC_DRAW);
+  return buffer;
+}
+
+void describe_attributes(GLuint count, bool per_instance) {
+  constexpr std::size_t kBytes = 4 * sizeof(float);
+  for (GLuint i = 0; i < count; ++i) {
+    glEnableVertexAttribArray(i);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+    const auto* offset = reinterpret_cast<const void*>(i * kBytes);
+    glVertexAttribPointer(i, 4, GL_FLOAT, GL_FALSE, static_cast<GLsizei>(count * kBytes), offset);
+    glVertexAttribDivisor(i, per_instance ? 1 : 0);
+  }
+}
+
+}  // namespace wingline::gl

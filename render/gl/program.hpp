@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "render/gl/texture.hpp"
+#include "sim/core/frames.hpp"
+
+namespace wingline::gl {
+
+/// A vertex and a fragment shader from render/shaders. A shader may `#include "another.glsl"`.
+class Program {
+ public:
+  /// `defines` is GLSL that goes before both shaders.
+  explicit Program(const std::string& fragment, const std::string& vertex = "fullscreen.vert",
+                   const std::string& defines = "");
+
+  /// Makes this the program that draws, and that `set` sets.
+  Program& use();
+
+  // A uniform that the shaders do not use is ignored.
+  Program& set(const std::string& name, int value);
+  Program& set(const std::string& name, double value);
+  Program& set(const std::string& name, const Eigen::Vector2d& value);
+  Program& set(const std::string& name, const Vec3& value);
+  Program& set(const std::string& name, const Rgb& value) { return set(name, Vec3(value)); }
+  Program& set(const std::string& name, const Eigen::Vector4d& value);
+  Program& set(const std::string& name, const Eigen::Matrix3d& value);
+  Program& set(const std::string& name, const Eigen::Matrix4d& value);
+  Program& set(const std::string& name, const Texture& texture);
+
+  /// Runs the fragment shader over the whole viewport.
+  void fill() const;
+
+ private:
+  GLint location(const std::string& name);
+
+  GLuint id_;
+  GLuint no_vertices_ = 0;
+  std::map<std::string, GLint> locations_;
+  std::map<std::string, int> texture_units_;
+};
+
+/// Blends what is drawn, for as long as it lives.
+class Blending {
+ public:
+  Blending(GLenum source, GLenum kept, GLenum source_alpha, GLenum kept_alpha) {
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(source, kept, source_alpha, kept_alpha);
+  }
+  Blending(const Blending&) = delete;
+  Blending& operator=(const Blending&) = delete;
+  ~Blending() { glDisable(GL_BLEND); }
+};
+
+/// Makes a buffer, binds it as `kind` and fills it.
+GLuint fill_new_buffer(GLenum kind, std::span<const std::byte> bytes);
+
+/// Describes the bound buffer as rows of `count` vec4 attributes, one row a vertex or an instance.
+void describe_attributes(GLuint count, bool per_instance);
+
+}  // namespace wingline::gl

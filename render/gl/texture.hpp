@@ -1,0 +1,47 @@
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include <initializer_list>
+
+#include "render/surfaces/image.hpp"
+
+namespace wingline::gl {
+
+/// A handle; the context owns the texture.
+struct Texture {
+  GLuint id = 0;
+  GLenum kind = GL_TEXTURE_2D;
+  Size size;
+};
+
+/// Filtered linearly, clamped at the edges, and blank. Three-dimensional if `size` has a depth.
+Texture blank_texture(GLenum format, Size size);
+
+Texture multisample_texture(GLenum format, Size size, int samples);
+
+enum class Tiling { kNone, kAcross, kAll, kAllWithMipmaps };
+
+Texture upload(const Image& image, GLenum format, Tiling tiling);
+
+/// Textures to draw into.
+class Target {
+ public:
+  Target(std::initializer_list<Texture> colours, const Texture& depth = {});
+
+  /// Directs drawing at the whole target; of a three-dimensional one, at one layer.
+  void use(int layer = 0) const;
+
+ private:
+  GLuint id_ = 0;
+  Texture first_;
+};
+
+/// One texture and its target.
+struct Surface {
+  Surface(GLenum format, Size size) : texture(blank_texture(format, size)), target({texture}) {}
+  Texture texture;
+  Target target;
+};
+
+}  // namespace wingline::gl

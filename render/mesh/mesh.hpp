@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "sim/core/frames.hpp"
+
+namespace wingline {
+
+/// What moves a vertex, beside the wing's flex.
+enum class Part { kFixed, kPortAileron, kStarboardAileron, kElevator, kRudder };
+
+struct Vertex {
+  Vec3 position = Vec3::Zero();  // m, in the body's frame
+  Vec3 normal = Vec3::Zero();
+  Rgb colour = Rgb::Ones();  // albedo
+  double gloss = 0;          // 0 matt, 1 polished
+  Part part = Part::kFixed;
+  Vec3 hinge = Vec3::Zero();  // the point on its part's hinge line that the vertex turns about
+  double flex = 0;            // the share of the tip's rise that it takes
+  // Painted regions have sharp outlines: each lies where its value, interpolated, is above 0.
+  double accent = -1;
+  double glass = -1;  // m inside the canopy's rim
+};
+
+struct Mesh {
+  std::vector<Vertex> vertices;
+  std::vector<std::uint32_t> triangles;  // three indices each
+
+  /// Adds a smooth sheet of `across` by `along` quads; `vertex_at` takes two numbers from 0 to 1.
+  /// Normals are computed. Both sides of a sheet are drawn, so its winding is free.
+  void add_sheet(int across, int along, const std::function<Vertex(double, double)>& vertex_at);
+
+  /// Adds a box between two corners, with the material of `style`.
+  void add_box(const Vec3& low, const Vec3& high, const Vertex& style);
+
+  [[nodiscard]] Eigen::AlignedBox3d bounds() const;
+};
+
+}  // namespace wingline

@@ -1,0 +1,216 @@
+#include "render/passes/bodies.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/mesh/hangar.hpp"
+#include "render/mesh/sailplane.hpp"
+
+namespace wingline {
+namespace {
+
+constexpr int kSamples = 4;  // as in tile.frag; every OpenGL 4.1 driver has them
+constexpr int kMostSupersampling = 4;
+constexpr int kSunTexels = 512;
+constexpr double kShadowFade = 250;  // m of height at which the sun's disc has blurred half away
+
+Eigen::Affine3d shaken(const GliderState& state) {
+  return Eigen::Translation3d(state.position + state.buffet_offset) *
+         (state.orientation * state.buffet_rotation).normalized();
+}
+
+/// The pixels that a box may cover, with a margin for the filter. `screen_from_box` is as in View.
+Eigen::AlignedBox2i pixels_of(const Eigen::AlignedBox3d& box,
+                              const Eigen::Affine3d& screen_from_box, Size size) {
+  Eigen::AlignedBox2d seen;
+  const auto corner = [&](int i) {
+    return screen_from_box * box.corner(static_cast<Eigen::AlignedBox3d::CornerType>(i));
+  };
+  for (int i = 0; i < 8; ++i) {
+    const Vec3 point = corner(i);
+    if (point.z() < kNearest) continue;
+    seen.extend(point.hnormalized());
+    for (const int axis : {1, 2, 4}) {
+      const Vec3 other = corner(i ^ axis);
+      if (other.z() >= kNearest) continue;
+      seen.extend(
+          mix(point, other, (point.z() - kNearest) / (point.z() - other.z())).hnormalized());
+    }
+  }
+  seen.clamp({Eigen::Vector2d(-1, -1), Eigen::Vector2d(1, 1)});
+  if (seen.isEmpty()) return {};
+  const Eigen::Array2d whole(size.width, size.height);
+  const Eigen::Array2d low = ((seen.min().array() + 1) / 2 * whole - 1).floor().max(0);
+  const Eigen::Array2d high = ((seen.max().array() + 1) / 2 * whole + 1).ceil().min(whole);
+  return {low.cast<int>().matrix(), high.cast<int>().matrix()};
+}
+
+/// The projection that stretches `pixels` over the whole viewport, with no far plane.
+Eigen::Matrix4d clip_from_screen(const Eigen::AlignedBox2i& pixels, Size size, double near) {
+  const Eigen::Array2d whole(size.width, size.height);
+  const Eigen::Array2d extent = pixels.sizes().cast<double>();
+  const Eigen::Array2d scale = whole / extent;
+  const Eigen::Array2d shift =
+      (whole - (pixels.min() + pixels.max()).cast<double>().array()) / extent;
+  Eigen::Matrix4d matrix;
+  matrix << scale.x(), 0, shift.x(), 0, 0, scale.y(), shift.y(), 0, 0, 0, 1, -2 * near, 0, 0, 1, 0;
+  return matrix;
+}
+
+}  // namespace
+
+Vec3 shaken_wingtip(const GliderState& state, const Outline& outline, double side) {
+  return shaken(state) * outline.wing_point(side, state.wing_flex + state.buffet_flex);
+}
+
+BodyPass::Model BodyPass::upload(const Mesh& mesh) {
+  std::vector<float> numbers;
+  const auto add = [&](const Vec3& vector, double extra) {
+    for (const double value : {vector.x(), vector.y(), vector.z(), extra}) {
+      numbers.push_back(static_cast<float>(value));
+    }
+  };
+  for (const Vertex& vertex : mesh.vertices) {
+    add(vertex.position, vertex.flex);
+    add(vertex.normal, 0);
+    add(vertex.colour, vertex.gloss);
+    add(vertex.hinge, static_cast<double>(vertex.part));
+    add({vertex.accent, vertex.glass, 0}, 0);
+  }
+  Model model{0, static_cast<GLsizei>(mesh.triangles.size()), mesh.bounds()};
+  glGenVertexArrays(1, &model.vertex_array);
+  glBindVertexArray(model.vertex_array);
+  gl::fill_new_buffer(GL_ARRAY_BUFFER, std::as_bytes(std::span(numbers)));
+  gl::fill_new_buffer(GL_ELEMENT_ARRAY_BUFFER, std::as_bytes(std::span(mesh.triangles)));
+  gl::describe_attributes(5, false);
+  return model;
+}
+
+BodyPass::BodyPass(const Stage& stage, const Quality& quality, Size picture)
+    : stage_(stage),
+      sample_budget_(quality.body_samples * picture.width * picture.height),
+      sun_depth_(gl::blank_texture(GL_DEPTH_COMPONENT32F, {kSunTexels, kSunTexels})),
+      sun_target_({}, sun_depth_),
+      tile_(gl::multisample_texture(GL_RGBA16F, picture, kSamples)),
+      tile_target_({tile_}, gl::multisample_texture(GL_DEPTH_COMPONENT32F, picture, kSamples)) {
+  glBindTexture(GL_TEXTURE_2D, sun_depth_.id);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  for (const Outline& outline : stage.outlines())
+    models_.push_back(upload(sailplane_mesh(outline)));
+  if (stage.site().hangar_size.minCoeff() > 0)
+    models_.push_back(upload(hangar_mesh(stage.site().hangar_size)));
+}
+
+std::vector<Vec3> BodyPass::pose(const Moment& now) {
+  bodies_.clear();
+  std::vector<Vec3> points;
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    Body body{i, static_cast<int>(i), Eigen::Affine3d(Eigen::Translation3d(stage_.site().hangar))};
+    if (i < now.bodies) {
+      const GliderState& state = now.aircraft(i);
+      body.world_from_body = shaken(state);
+      body.controls = {state.aileron + state.buffet_aileron, state.elevator + state.buffet_elevator,
+                       state.rudder + state.buffet_rudder, state.wing_flex + state.buffet_flex};
+    }
+    points.emplace_back(body.world_from_body * models_[i].bounds.center());
+    if (i >= now.bodies || now.aircraft(i).valid) bodies_.push_back(body);
+  }
+  std::ranges::stable_sort(bodies_, std::greater{}, [&](const Body& body) {
+    return (points[body.model] - now.camera.position).squaredNorm();
+  });
+  return points;
+}
+
+void BodyPass::draw_model(gl::Program& program, const Body& body,
+                          const Eigen::Matrix4d& clip_from_body) const {
+  program.set("clip_from_body", clip_from_body).set("controls", body.controls);
+  glBindVertexArray(models_[body.model].vertex_array);
+  glEnable(GL_DEPTH_TEST);
+  glDrawElements(GL_TRIANGLES, models_[body.model].index_count, GL_UNSIGNED_INT, nullptr);
+  glDisable(GL_DEPTH_TEST);
+}
+
+/// Returns the transform from the body into the depth map's clip space.
+Eigen::Matrix4d BodyPass::draw_sun_depth(const Body& body, const Vec3& to_sun) {
+  const Eigen::AlignedBox3d& bounds = models_[body.model].bounds;
+  const Eigen::Affine3d clip_from_body = Eigen::Scaling(2 / bounds.diagonal().norm()) *
+                                         Eigen::Affine3d(wings_level(-to_sun).conjugate()) *
+                                         Eigen::Affine3d(body.world_from_body.linear()) *
+                                         Eigen::Translation3d(-bounds.center());
+  sun_target_.use();
+  glClear(GL_DEPTH_BUFFER_BIT);
+  draw_model(flat_program_.use(), body, clip_from_body.matrix());
+  return clip_from_body.matrix();
+}
+
+void BodyPass::draw_tile(const Body& body, Role role, const Moment& now, const View& view,
+                         const gl::Texture& probes, const gl::Surface& onto) {
+  Eigen::Affine3d displace = Eigen::Affine3d::Identity();
+  if (role == Role::kReflection) displace.linear()(1, 1) = -1;
+  if (role == Role::kShadow) displace.linear().col(1) -= now.to_sun() / now.to_sun().y();
+  const Eigen::Affine3d screen_from_body = Eigen::Affine3d(view.screen_from_world) *
+                                           Eigen::Translation3d(-view.eye) * displace *
+                                           body.world_from_body;
+
+  Eigen::AlignedBox3d bounds = models_[body.model].bounds;
+  bounds.extend(bounds.max() + Vec3::UnitY() * body.controls.w());
+  bounds.extend(bounds.min() + Vec3::UnitY() * std::min(body.controls.w(), 0.0));
+  const Eigen::AlignedBox2i pixels = pixels_of(bounds, screen_from_body, onto.texture.size);
+  if (pixels.isEmpty()) return;
+  const Eigen::Vector2i extent = pixels.sizes();
+  const int scale =
+      std::clamp(std::min({static_cast<int>(std::sqrt(sample_budget_ / extent.prod())),
+                           tile_.size.width / extent.x(), tile_.size.height / extent.y()}),
+                 1, kMostSupersampling);
+
+  gl::Program& program = role == Role::kShadow ? flat_program_ : lit_program_;
+  if (role != Role::kShadow) {
+    const Eigen::Matrix4d sun_from_body = draw_sun_depth(body, now.to_sun());
+    use_scene(program, now, view)
+        .set("sun_from_body", sun_from_body)
+        .set("sun_depth", sun_depth_)
+        .set("probes", probes)
+        .set("probe", body.probe)
+        .set("world_from_body", Eigen::Matrix3d(body.world_from_body.linear()))
+        .set("origin", Vec3(body.world_from_body.translation()))
+        .set("seen_from", Vec3(displace * view.eye - body.world_from_body.translation()));
+  }
+  tile_target_.use();
+  glViewport(0, 0, extent.x() * scale, extent.y() * scale);
+  glScissor(0, 0, extent.x() * scale, extent.y() * scale);
+  glEnable(GL_SCISSOR_TEST);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  glDisable(GL_SCISSOR_TEST);
+  const double near = std::max(kNearest, (screen_from_body * bounds.center()).z() / 200);
+  draw_model(program.use(), body,
+             clip_from_screen(pixels, onto.texture.size, near) * screen_from_body.matrix());
+
+  // A shadow takes away sunlight, which is in alpha. A reflection leaves alpha alone.
+  const double height = body.world_from_body.translation().y() / now.to_sun().y();
+  const gl::Blending blending(role == Role::kShadow ? GL_ZERO : GL_ONE,
+                              role == Role::kShadow ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ZERO,
+                              role == Role::kReflection ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+  onto.target.use();
+  glViewport(pixels.min().x(), pixels.min().y(), extent.x(), extent.y());
+  resolve_program_.use()
+      .set("tile", tile_)
+      .set("scale", scale)
+      .set("corner", Eigen::Vector2d(pixels.min().cast<double>()))
+      .set("opacity", role == Role::kShadow ? kShadowFade / (kShadowFade + std::abs(height)) : 1.0)
+      .fill();
+}
+
+void BodyPass::draw_on_ground(const Moment& now, const View& view, const gl::Texture& probes,
+                              const gl::Surface& beyond) {
+  for (const Body& body : bodies_) {
+    draw_tile(body, Role::kShadow, now, view, probes, beyond);
+    if (now.sky.flood > 0) draw_tile(body, Role::kReflection, now, view, probes, beyond);
+  }
+}
+
+void BodyPass::draw(const Moment& now, const View& view, const gl::Texture& probes,
+                    const gl::Surface& picture) {
+  for (const Body& body : bodies_) draw_tile(body, Role::kItself, now, view, probes, picture);
+}
+
+}  // namespace wingline

@@ -1,0 +1,81 @@
+#include "render/passes/deck.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/surfaces/billows.hpp"
+
+namespace wingline {
+namespace {
+
+/// Holds the deck at every time of the film, with room for its shelf and its overshooting top.
+Eigen::AlignedBox3d deck_box(const Stage& stage) {
+  const double lowest = std::ranges::min(stage.track().numbers("/sky/cloud_base"));
+  const double highest = std::ranges::max(stage.track().numbers("/sky/cloud_top"));
+  const double reach = stage.site().deck_half_extent;
+  return {Vec3(-reach, std::max(lowest - 480, 20.0), -reach), Vec3(reach, highest + 250, reach)};
+}
+
+}  // namespace
+
+DeckVolumes::DeckVolumes(const Stage& stage, const Quality& quality)
+    : stage_(stage),
+      frames_per_key_(static_cast<std::size_t>(std::ceil(quality.deck_interval * stage.fps()))),
+      step_scale_(quality.step_scale),
+      box_(deck_box(stage)),
+      billows_(gl::upload(billows(), GL_R32F, gl::Tiling::kAll)),
+      shape_(GL_RG16F, quality.deck_volume),
+      light_(GL_RGBA16F, quality.light_volume) {}
+
+void DeckVolumes::update(const Moment& now) {
+  const std::size_t key = now.frame / frames_per_key_;
+  for (const std::size_t each : {key, key + 1}) {
+    const std::size_t frame = std::min(each * frames_per_key_, stage_.track().frame_count() - 1);
+    const SkyState sky = stage_.sky(frame, 1)[0];
+    const Look look{sky.coverage, sky.cloud_base,  sky.cloud_top,
+                    sky.anvil,    sky.sun_bearing, sky.sun_elevation};
+    if (std::exchange(looks_[each % 2], look) != look) compute(sky, static_cast<int>(each % 2));
+  }
+  const double share =
+      static_cast<double>(now.frame % frames_per_key_) / static_cast<double>(frames_per_key_);
+  odd_share_ = key % 2 == 0 ? share : 1 - share;
+}
+
+void DeckVolumes::compute(const SkyState& sky, int slot) {
+  const auto fill_layers = [&](gl::Program& program, const gl::Surface& volume) {
+    program.set("box_low", box_.min()).set("box_size", Vec3(box_.sizes()));
+    const int layers = volume.texture.size.depth;
+    for (int layer = 0; layer < layers; ++layer) {
+      volume.target.use(layer);
+      program.set("layer", (layer + 0.5) / layers).fill();
+    }
+  };
+  const auto even = static_cast<GLboolean>(slot == 0);
+  const auto odd = static_cast<GLboolean>(slot == 1);
+  glColorMask(even, odd, even, odd);
+  fill_layers(shape_program_.use()
+                  .set("billows", billows_)
+                  .set("coverage", sky.coverage)
+                  .set("base", sky.cloud_base)
+                  .set("top", sky.cloud_top)
+                  .set("anvil", sky.anvil),
+              shape_);
+  fill_layers(light_program_.use()
+                  .set("shape", shape_.texture)
+                  .set("slot", slot)
+                  .set("to_sun", direction(sky.sun_bearing, sky.sun_elevation)),
+              light_);
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
+void DeckVolumes::describe(gl::Program& program) const {
+  program.set("shape", shape_.texture)
+      .set("deck_light", light_.texture)
+      .set("billows", billows_)
+      .set("box_low", box_.min())
+      .set("box_size", Vec3(box_.sizes()))
+      .set("odd_share", odd_share_)
+      .set("step_scale", step_scale_);
+}
+
+}  // namespace wingline

@@ -1,0 +1,131 @@
+#include "render/renderer.hpp"
+
+#include <cmath>
+#include <chrono> //PROF
+#include <cstdio> //PROF
+
+#include "render/gl/context.hpp"
+#include "render/passes/air.hpp"
+#include "render/passes/bodies.hpp"
+#include "render/passes/lens.hpp"
+#include "render/passes/weather_streaks.hpp"
+#include "sim/core/error.hpp"
+
+namespace wingline {
+namespace {
+
+Size scaled(Size size, double scale) {
+  return {static_cast<int>(std::ceil(size.width * scale)), static_cast<int>(std::ceil(size.height * scale))};
+}
+void tick(const char* n) { static bool on = getenv("PROF"); if (!on) return; static auto t = std::chrono::steady_clock::now(); glFinish(); auto u = std::chrono::steady_clock::now(); fprintf(stderr, "%s %.0f%s", n, std::chrono::duration<double>(u - t).count() * 1e3, n[0]=='E' ? "\n" : " "); t = u; } //PROF
+
+}  // namespace
+
+class Renderer::Passes {
+ public:
+  Passes(const Stage& stage, const Quality& quality, Size size)
+      : stage_(stage),
+        size_(size),
+        deck_(stage, quality),
+        land_(stage.site(), quality),
+        air_(stage, deck_, land_, scaled(size, quality.air_scale)),
+        bodies_(stage, quality, size),
+        lens_(size),
+        picture_(GL_RGBA16F, size),
+        print_(GL_RGBA8, size) {}
+
+  [[nodiscard]] const gl::Context& context() const { return context_; }
+
+  void draw(const Moment& now, std::uint8_t* pixels) {
+    const View view(now.camera, size_);
+    tick("pre"); //PROF
+    deck_.update(now);
+    tick("deck"); //PROF
+    air_.draw(now, view);
+    tick("air"); //PROF
+    const gl::Texture& probes = air_.probe(now, view, bodies_.pose(now));
+    const std::vector<Streak> channel = lightning_channel(stage_, now);
+
+    bodies_.draw_on_ground(now, view, probes, air_.beyond());
+    if (now.sky.flood > 0) streaks_.draw(mirrored(channel), view, air_.beyond(), StreakPass::Kind::kReflected);
+    tick("onground"); //PROF
+    draw_ground(now, view);
+    tick("ground"); //PROF
+
+    streaks_.draw(channel, view, picture_, StreakPass::Kind::kGlowing);
+    streaks_.draw(vapour_trails(stage_, now), view, picture_, StreakPass::Kind::kMisty);
+    tick("trails"); //PROF
+    bodies_.draw(now, view, probes, picture_);
+    tick("bodies"); //PROF
+    streaks_.draw(raindrops(now), view, picture_, StreakPass::Kind::kMisty);
+    tick("rain"); //PROF
+
+    photograph(now, lens_.draw(now, view, picture_.texture));
+    glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    tick("End"); //PROF
+  }
+
+ private:
+  void draw_ground(const Moment& now, const View& view) {
+    picture_.target.use();
+    land_.describe(use_scene(ground_program_, now, view));
+    ground_program_.set("veil", air_.veil()).set("beyond", air_.beyond().texture).fill();
+  }
+
+  void photograph(const Moment& now, const gl::Texture& glare) {
+    tick("lens"); //PROF
+    print_.target.use();
+    photograph_program_.use()
+        .set("picture", picture_.texture)
+        .set("glare", glare)
+        .set("stop_down", now.stop_down)
+        .set("frame", static_cast<int>(now.frame));
+    for_each_field<Grade>([&](const auto& field) { photograph_program_.set(field.name, now.grade.*field.member); });
+    photograph_program_.fill();
+  }
+
+  gl::Context context_;
+  const Stage& stage_;
+  Size size_;
+  DeckVolumes deck_;
+  Land land_;
+  AirPass air_;
+  BodyPass bodies_;
+  StreakPass streaks_;
+  LensPass lens_;
+  gl::Surface picture_;  // linear and unclipped
+  gl::Surface print_;
+  gl::Program ground_program_{"ground.frag"};
+  gl::Program photograph_program_{"photograph.frag"};
+};
+
+const Quality& quality_named(std::string_view name) {
+  for (const Quality& quality : kQualities) {
+    if (quality.name == name) return quality;
+  }
+  throw Error("the quality is '", name, "'; it must be draft, standard or high");
+}
+
+Renderer::Renderer(const Stage& stage, const Quality& quality, Size size) : stage_(stage) {
+  if (std::min(size.width, size.height) < kSmallestSide || std::max(size.width, size.height) > kLargestSide) {
+    throw Error("the picture is ", size.width, "x", size.height, "; each side must be from ",
+                kSmallestSide, " to ", kLargestSide, " pixels");
+  }
+  passes_ = std::make_unique<Passes>(stage, quality, size);
+  passes_->context().release();
+}
+
+Renderer::~Renderer() = default;
+
+const std::string& Renderer::driver() const { return passes_->context().driver(); }
+
+void Renderer::draw(std::size_t frame, std::uint8_t* pixels) {
+  const Moment now = stage_.moment(frame);
+  passes_->context().acquire();
+  passes_->draw(now, pixels);
+  const GLenum failure = glGetError();
+  passes_->context().release();
+  if (failure != GL_NO_ERROR) throw Error("cannot render: OpenGL reported error ", failure);
+}
+
+}  // namespace wingline

@@ -1,0 +1,57 @@
+// For each ray, the veil of air, cloud and rain, and what lies beyond it.
+#include "cloud.glsl"
+#include "rain.glsl"
+
+in vec2 uv;
+layout(location = 0) out vec4 veil;
+layout(location = 1) out vec4 beyond;
+
+// A sheet far above the deck: cirrus in fair weather, which thickens to an overcast.
+vec3 high_sky(vec3 ray) {
+  const float HEIGHT = 9000.0;
+  vec3 sky = sky_gradient(ray);
+  float slant = 1.0 / (ray.y + 0.07);
+  vec2 place = (ray.xz * (HEIGHT * slant) + eye.xz - vec2(30.0 * time, 0.0)) / 90000.0;
+  float lod = log2(slant * slant * pixel_angle * ground_texels * 0.2);
+  vec4 pattern = textureLod(mottling, mat2(0.8, 0.6, -0.6, 0.8) * place, lod);
+  float fibres = 0.6 * pattern.r + 0.3 * pattern.g + 0.1 * pattern.a;
+  float cirrus = 0.4 * square(smoothstep(0.47, 0.75, fibres));
+  vec3 lit = mix(sky, cloud_sun * (0.5 + 0.12 * phase(dot(ray, to_sun), 0.6)) + 0.5 * ambient,
+                 cirrus * smoothstep(0.0, 0.2, ray.y) * (1.0 - overcast));
+  float lid = overcast * smoothstep(0.015, 0.16, ray.y + 0.22 * (pattern.r - 0.5));
+  lit = mix(lit, zenith * (0.45 + 1.3 * pattern.r), lid);
+  float disc = smoothstep(0.99996, 0.99999, dot(ray, to_sun));
+  return lit + sun * (60.0 * disc * square(1.0 - overcast));
+}
+
+vec4 over(vec4 front, vec4 back) { return vec4(front.rgb + front.a * back.rgb, front.a * back.a); }
+
+// The veil along a ray that ends after `limit`.
+vec4 veil_along(vec3 origin, vec3 ray, float lead, float limit) {
+  Cloud cloud = march(origin, ray, lead, limit);
+  vec4 mist = haze_along(origin, ray, cloud.depth);
+  vec4 result = vec4(cloud.light * mist.a + mist.rgb * (1.0 - cloud.through), cloud.through);
+
+  float wet = exp(-shaft_depth(origin, ray, limit));
+  vec4 shower = vec4(rain_light(ray) * (1.0 - wet), wet);
+  result = mix(over(shower, result), over(result, shower), smoothstep(-80.0, 40.0, origin.y - cloud_base));
+  if (rainbow > 0.0) result.rgb += rainbow_light(ray);
+  return result;
+}
+
+void main() {
+  vec3 ray = view_ray(uv);
+  bool down = ray.y < 0.0;
+  float range = down ? min(eye.y / -ray.y, range_distance()) : 1e5;
+  veil = veil_along(eye, ray, 0.0, down ? range : 1e5);
+
+  vec3 up = vec3(ray.x, abs(ray.y), ray.z);
+  vec3 ground = eye + ray * range;
+  beyond = vec4(high_sky(up), sunlight_at(vec3(ground.x, 0.0, ground.z)));
+  if (down && flood > 0.0) {
+    float rise = (up.y * range_distance() - eye.y) / (range_distance() * length(up.xz));
+    vec4 rock = mountains_at(up, max(rise, 0.0), 3.0 * pixel_angle);
+    vec4 mirrored = veil_along(vec3(ground.x, 0.0, ground.z), up, range, 1e5);
+    beyond.rgb = mirrored.rgb + mirrored.a * mix(beyond.rgb, rock.rgb, rock.a);
+  }
+}

@@ -1,0 +1,137 @@
+// The march through the storm.
+#include "scene.glsl"
+
+uniform sampler3D shape;
+uniform sampler3D deck_light;
+uniform sampler3D billows;
+uniform vec3 box_low;
+uniform vec3 box_size;
+uniform float odd_share;
+uniform float step_scale;
+
+const float CLOUD_EXTINCTION = 0.05;  // 1/m, a cumulus's
+const float BILLOW_HEIGHT = 105.0;    // m, of the bumps that are too fine for the shape volume
+const float BILLOW_PERIOD = 830.0;    // m
+const float WISP_HEIGHT = 30.0;
+const float WISP_PERIOD = 237.0;
+const float SHELL = 48.0;  // m; no bump stands further than this outside the shape
+
+vec3 box_place(vec3 world) { return (world - deck_centre - box_low) / box_size; }
+
+float shape_at(vec3 place) {
+  vec2 keys = textureLod(shape, place, 0.0).rg;
+  return mix(keys.x, keys.y, odd_share);
+}
+
+// The optical depth toward the sun, and openness to the sky.
+vec2 light_at(vec3 place) {
+  vec4 keys = textureLod(deck_light, place, 0.0);
+  return mix(keys.xz, keys.yw, odd_share);
+}
+
+// Where a ray enters and leaves the box; it misses if the first is the greater.
+vec2 box_span(vec3 place, vec3 ray) {
+  vec3 per_place = box_size / (ray + vec3(equal(ray, vec3(0.0))) * 1e-9);
+  vec3 a = -place * per_place;
+  vec3 b = a + per_place;
+  vec3 enters = min(a, b);
+  vec3 leaves = max(a, b);
+  return vec2(max(max(enters.x, enters.y), max(enters.z, 0.0)), min(min(leaves.x, leaves.y), leaves.z));
+}
+
+// The share of sunlight that the storm lets reach a place.
+float sunlight_at(vec3 world) {
+  vec3 place = box_place(world);
+  vec2 span = box_span(place, to_sun);
+  return span.x < span.y ? exp(-light_at(place + to_sun * span.x / box_size).x) : 1.0;
+}
+
+// The light that a bit of cloud sends on. `relief` runs from -1 on a bump's far side to 1 on the
+// side that faces the sun; `crest` from -1 in a crease to 1 on a bump.
+vec3 cloud_light(vec3 world, vec2 light, float relief, float crest, float forward) {
+  // Single scattering, and two wider octaves for the rest (Wrenninge 2013).
+  float depth = light.x + 0.55 * square(1.0 - relief);
+  float wide = exp(-0.3 * depth);
+  float direct = square(wide * wide) * forward + 0.36 * wide * (0.85 + 0.3 * crest);
+  // What has diffused through the mass, which falls off slowly and takes the water's colour.
+  float diffused = (0.28 + 1.5 * light.y) * (1.0 + 0.5 * crest + 0.22 * relief) / (5.0 + 0.55 * light.x);
+
+  vec3 from_flash = world - flash_position;
+  float spread = dot(from_flash, from_flash);
+  float glow = 1.0 / (square(1.0 + spread / square(520.0))) + 0.035 / (1.0 + spread / square(1700.0));
+  return cloud_sun * (direct + 0.5 * diffused * cloud_tint) +
+         ambient * (1.25 * light.y * (1.0 + 0.55 * crest)) +
+         cloud_flash * (glow * (0.35 + 1.3 * light.y) * square(1.0 - 0.45 * crest));
+}
+
+// Near the lens the cloud is thinner and softer, so that a camera inside it still sees its ship.
+float extinction_at(float range) { return CLOUD_EXTINCTION * mix(0.06, 1.0, saturate(range / 900.0)); }
+float edge_softness(float range) { return 22.0 + 0.002 * range + 70.0 * saturate(1.0 - range / 1300.0); }
+
+// The mean of clamp(x, 0, 1) as x goes from a to b, which leaves no trace of where the steps fall.
+float mean_fill(float a, float b) {
+  float ca = saturate(a);
+  float cb = saturate(b);
+  float area = 0.5 * (cb * cb - ca * ca) + max(b, 1.0) - max(a, 1.0);
+  return abs(b - a) > 1e-3 ? area / (b - a) : cb;
+}
+
+struct Cloud {
+  vec3 light;
+  float through;
+  float depth;  // m along the ray, where most of the light comes from
+};
+
+// `lead` is how far the ray has already come from the eye.
+Cloud march(vec3 origin, vec3 ray, float lead, float limit) {
+  vec3 start = box_place(origin);
+  vec3 advance = ray / box_size;
+  vec2 span = box_span(start, ray);
+  float end = min(span.y, limit);
+  float cosine = dot(ray, to_sun);
+  float forward = 0.55 * phase(cosine, -0.15) + 0.3 * phase(cosine, 0.72);
+  vec3 churn = origin - deck_centre - vec3(0.0, 5.0 * time, 0.0);
+
+  Cloud cloud = Cloud(vec3(0.0), 1.0, 0.0);
+  float t = span.x;
+  float last_t = t;
+  float last_d = 0.0;
+  for (int i = 0; i < 160 && t < end && cloud.through > 0.02; ++i) {
+    // Stride through clear air on the shape alone.
+    float d;
+    for (int stride = 0; stride < 64; ++stride) {
+      d = shape_at(start + advance * t);
+      if (d < SHELL || t > end) break;
+      last_t = t;
+      last_d = d;
+      t += d * 1.05 - SHELL + 26.0;
+    }
+    vec3 p = churn + ray * t;
+    float bump = textureLod(billows, p / BILLOW_PERIOD, 0.0).r;
+    float wisp = textureLod(billows, p.yzx / WISP_PERIOD, 0.0).r;
+    float sunward = textureLod(billows, (p + to_sun * 26.0) / BILLOW_PERIOD, 0.0).r;
+    d -= BILLOW_HEIGHT * bump + WISP_HEIGHT * wisp;
+
+    float range = lead + t;
+    float softness = edge_softness(range);
+    float fill = mean_fill(-last_d / softness, -d / softness);
+    float opacity = 1.0 - exp(-extinction_at(range) * fill * (t - last_t));
+
+    float relief = clamp((bump - sunward) * 5.0 + 0.7 * wisp, -1.0, 1.0);
+    float crest = clamp(1.7 * bump + 0.9 * wisp, -1.0, 1.0);
+    float weight = cloud.through * opacity;
+    cloud.light += weight * cloud_light(origin + ray * t, light_at(start + advance * t), relief, crest, forward);
+    cloud.depth += weight * t;
+    cloud.through -= weight;
+
+    last_t = t;
+    last_d = d;
+    t += step_scale * (15.0 + 0.0022 * range + 22.0 * (1.0 - cloud.through) + 0.4 * float(i)) + 0.5 * max(d, 0.0);
+  }
+  // Stretch the opacity so that stopping early leaves no step.
+  float opacity = max(1.0 - cloud.through, 1e-5);
+  cloud.through = saturate((cloud.through - 0.02) / 0.98);
+  cloud.light *= (1.0 - cloud.through) / opacity;
+  cloud.depth /= opacity;
+  return cloud;
+}

@@ -1,0 +1,47 @@
+// Rain seen from afar: the shafts, and the bow.
+#include "land.glsl"
+
+uniform vec3 shafts[8];  // east, south, radius
+uniform int shaft_count;
+uniform float rain_foot;
+uniform float rainbow;
+uniform sampler2D rainbow_profile;
+
+// The shafts' optical depth along a ray, out to `limit`. Each is a leaning Gaussian column,
+// integrated in closed form, and combed by streaks that fall.
+float shaft_depth(vec3 origin, vec3 ray, float limit) {
+  const float EXTINCTION = 0.0021;  // 1/m, a downpour's
+  const float LEAN = 0.22;          // east per metre of fall, from the outflow
+  vec2 level = ray.xz + vec2(LEAN * ray.y, 0.0);
+  float per_level = inversesqrt(dot(level, level) + 1e-4);
+  level *= per_level;
+  vec2 from = origin.xz + vec2(LEAN * (origin.y - cloud_base), 0.0);
+  float depth = 0.0;
+  for (int i = 0; i < shaft_count; ++i) {
+    vec2 offset = shafts[i].xy - from;
+    float radius = shafts[i].z;
+    float along = dot(offset, level);
+    float aside = (offset.x * level.y - offset.y * level.x) / radius;
+    float ahead = smoothstep(-1.5, 1.5, along / radius);
+    float height = origin.y + ray.y * max(along, 0.4 * radius) * per_level;
+    vec2 combed = vec2(0.055 * aside + 0.37 * float(i), (height + 40.0 * time) / 60000.0);
+    vec4 streaks = textureLod(mottling, combed, 0.0);
+    float foot = rain_foot * (0.2 + 1.6 * streaks.r);
+    float body = smoothstep(0.3 * foot - 60.0, foot + 120.0, height) * (1.0 - smoothstep(cloud_base, cloud_base + 300.0, height));
+    float reached = smoothstep(-1.5, 1.5, (limit / per_level - along) / radius);
+    depth += radius * exp(-aside * aside) * max(ahead + reached - 1.0, 0.0) * body * (0.1 + 3.4 * streaks.a * streaks.r);
+  }
+  return depth * rain * EXTINCTION * sqrt(PI) * min(per_level, 2.0);
+}
+
+vec3 rain_light(vec3 ray) {
+  return 0.55 * ambient + cloud_sun * cloud_tint * 0.018 + 0.3 * sun * (1.0 - overcast) +
+         0.05 * flash * phase(dot(ray, normalize(flash_position - eye)), 0.6);
+}
+
+// Sunlit drops lie in front of the storm. The curtain of them thins toward its top.
+vec3 rainbow_light(vec3 ray) {
+  float angle = acos(clamp(-dot(ray, to_sun), -1.0, 1.0));
+  vec3 bow = textureLod(rainbow_profile, vec2(angle / (0.5 * PI), 0.5), 0.0).rgb;
+  return sun * bow * (0.26 * rainbow * smoothstep(-0.035, 0.03, ray.y) * (1.0 - 0.75 * saturate(ray.y)));
+}

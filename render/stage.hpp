@@ -1,0 +1,80 @@
+// A track, as a renderer sees it: what stands still, and each frame's state.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/film_state.hpp"
+#include "sim/core/glider_state.hpp"
+#include "sim/core/outline.hpp"
+#include "sim/core/palette.hpp"
+#include "sim/track/reader.hpp"
+
+namespace wingline {
+
+/// Ways to look into a film. All are inert by default.
+struct Inspection {
+  std::optional<double> flash_level;                // 0 to 1, in place of the track's
+  std::map<std::string, std::vector<double>> pins;  // fields of Grade, or "bloom" or "flare"
+};
+
+/// All that one frame shows.
+struct Moment {
+  std::size_t frame = 0;
+  double time = 0;
+  CameraState camera;
+  Vec3 camera_velocity = Vec3::Zero();  // m/s
+  SkyState sky;
+  Light light;  // of the weather, with the flash's share of the sky, the ambient and the lens
+  Grade grade;
+  Strike strike;                  // the one that `sky.flash_level` belongs to
+  Rgb flash = Rgb::Zero();        // its light on the ground and on bodies
+  Rgb cloud_flash = Rgb::Zero();  // and within the cloud
+  double stop_down = 1;           // scales the scene, but neither the bloom nor the channel
+
+  /// [frame, body] for the last few seconds, ending with this frame.
+  std::vector<GliderState> history;
+  std::size_t bodies = 0;
+
+  [[nodiscard]] const GliderState& aircraft(std::size_t body, std::size_t frames_ago = 0) const {
+    return history[history.size() - (frames_ago + 1) * bodies + body];
+  }
+  [[nodiscard]] Vec3 to_sun() const { return direction(sky.sun_bearing, sky.sun_elevation); }
+};
+
+/// Throws Error wherever the track is damaged or holds a number that is not finite.
+class Stage {
+ public:
+  /// Throws Error at a wrong pin or flash level.
+  explicit Stage(const std::filesystem::path& track, Inspection inspection = {});
+
+  [[nodiscard]] const TrackReader& track() const { return track_; }
+  [[nodiscard]] double fps() const { return track_.header().fps; }
+  [[nodiscard]] const Site& site() const { return site_; }
+  [[nodiscard]] const std::vector<Outline>& outlines() const { return outlines_; }
+  [[nodiscard]] const std::vector<Strike>& strikes() const { return strikes_; }
+  [[nodiscard]] const std::vector<RainShaft>& shafts() const { return shafts_; }
+
+  [[nodiscard]] std::vector<SkyState> sky(std::size_t first, std::size_t count) const;
+  [[nodiscard]] std::vector<CameraState> camera(std::size_t first, std::size_t count) const;
+  [[nodiscard]] Vec3 camera_velocity(std::size_t frame) const;
+  [[nodiscard]] Moment moment(std::size_t frame) const;
+
+ private:
+  TrackReader track_;
+  Inspection inspection_;
+  Site site_;
+  std::vector<Outline> outlines_;
+  std::vector<Strike> strikes_;
+  std::vector<RainShaft> shafts_;
+  Palette<Light> light_;
+  Palette<Grade> grade_;
+};
+
+/// How long a vapour trail lasts, and so how much history a moment holds.
+inline constexpr double kTrailSeconds = 2.5;
+
+}  // namespace wingline

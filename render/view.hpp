@@ -1,0 +1,28 @@
+#pragma once
+
+#include "render/gl/program.hpp"
+#include "render/stage.hpp"
+
+namespace wingline {
+
+/// A camera and a picture. Pixels count from the bottom left, as OpenGL's do.
+struct View {
+  View(const CameraState& camera, Size picture);
+
+  Vec3 eye;
+  /// Takes an offset from the eye to (x, y, depth), where x / depth and y / depth run from -1 to 1
+  /// across the picture.
+  Eigen::Matrix3d screen_from_world;
+  Size size;
+  double pixel_angle;  // rad, at the centre
+
+  [[nodiscard]] Vec3 project(const Vec3& point) const { return screen_from_world * (point - eye); }
+};
+
+/// Nothing nearer than this is drawn.
+inline constexpr double kNearest = 0.1;  // m
+
+/// Uses a program, and gives it the uniforms of scene.glsl.
+gl::Program& use_scene(gl::Program& program, const Moment& now, const View& view);
+
+}  // namespace wingline

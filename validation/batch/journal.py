@@ -1,0 +1,70 @@
+"""The record of finished cases, one JSON line each, from which a batch resumes."""
+
+import fcntl
+import json
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from wingline.errors import WinglineError
+
+Row = dict[str, Any]
+
+
+class Journal:
+    """Keeps only each row's offset in memory."""
+
+    def __init__(self, file: BinaryIO, digest: str, count: int) -> None:
+        self._file = file
+        self._offsets = array("q", bytes(8 * count))
+        header = (json.dumps({"batch": digest}) + "\n").encode()
+        file.seek(0)
+        first = file.readline()
+        if not header.startswith(first):
+            raise WinglineError(
+                f"{Path(file.name).parent}: it holds the results of another batch, or of this one "
+                "before it or its scenarios changed; name a new folder"
+            )
+        if first != header:
+            file.truncate(0)
+            file.write(header)
+        file.seek(len(header))
+        end = len(header)
+        for line in file:
+            if not line.endswith(b"\n"):
+                break  # cut short by a kill; its case runs again
+            try:
+                self._offsets[json.loads(line)["case"] - 1] = end
+            except (ValueError, LookupError, TypeError):
+                raise WinglineError(f"{file.name}: damaged at byte {end}") from None
+            end += len(line)
+        file.truncate(end)
+        self.done = sum(map(bool, self._offsets))
+
+    def __contains__(self, number: int) -> bool:
+        return bool(self._offsets[number - 1])
+
+    def add(self, row: Row) -> None:
+        self._offsets[row["case"] - 1] = self._file.seek(0, 2)
+        self._file.write((json.dumps(row) + "\n").encode())
+        self._file.flush()
+        self.done += 1
+
+    def rows(self) -> Iterator[Row]:
+        """In order of case, whatever order they finished in."""
+        for offset in filter(None, self._offsets):
+            self._file.seek(offset)
+            yield json.loads(self._file.readline())
+
+
+@contextmanager
+def open_journal(folder: Path, digest: str, count: int) -> Iterator[Journal]:
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "journal.jsonl").open("a+b") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise WinglineError(f"{folder}: another batch is running in it") from None
+        yield Journal(file, digest, count)

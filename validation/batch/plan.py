@@ -1,0 +1,159 @@
+"""A batch file, and the cases that it stands for. A case is a function of its number alone."""
+
+import hashlib
+import math
+import random
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, NoReturn
+
+from wingline.errors import WinglineError
+from wingline.scenario import DATA, load
+
+MOST_CASES = 10_000_000
+LARGEST_FILE = 1 << 20  # bytes
+KEYS = ("scenarios", "seeds", "samples", "set", "grid", "random")
+
+
+@dataclass(frozen=True)
+class Case:
+    number: int  # from 1
+    scenario: str  # as the batch names it
+    seed: int | None
+    varied: dict[str, Any]
+
+
+def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `air.turbulence` as nested tables unless it is quoted; both mean one key."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and value >= 0
+
+
+class Plan:
+    def __init__(self, source: str | PathLike[str]) -> None:
+        self.path = Path(source)
+        shipped = DATA / "batches" / f"{self.path.name.lower()}.toml"
+        if not self.path.is_file() and self.path.name == str(source) and shipped.is_file():
+            self.path = shipped
+        table = self._parse()
+        for key in table.keys() - KEYS:
+            self._refuse(key, f"unknown key '{key}'; the keys are: {', '.join(KEYS)}")
+
+        self.scenarios: list[str] = table.get("scenarios", [])
+        if isinstance(self.scenarios, str):
+            self.scenarios = [self.scenarios]
+        if not (isinstance(self.scenarios, list) and {*map(type, self.scenarios)} == {str}):
+            self._refuse("scenarios", "scenarios must list one or more names or files")
+        self.seeds = self._read_seeds(table.get("seeds"))
+        self.samples: int = table.get("samples", 1)
+        if not _is_count(self.samples) or self.samples == 0:
+            self._refuse("samples", "samples must be a whole number above 0")
+        self.fixed, self.grid, self.ranges = (self._keys(table, key) for key in KEYS[3:])
+        self._check_variation()
+
+        self.count = math.prod(map(len, self._axes()))
+        if self.count > MOST_CASES:
+            self._refuse("", f"{self.count} cases are past the limit of {MOST_CASES}")
+
+    def _parse(self) -> dict[str, Any]:
+        try:
+            if self.path.stat().st_size > LARGEST_FILE:
+                raise WinglineError(f"{self.path}: too large; a batch may have 1 MiB")
+            self._text = self.path.read_text(encoding="utf-8-sig")
+            return tomllib.loads(self._text)
+        except OSError as error:
+            raise WinglineError(f"{self.path}: cannot read: {error.strerror}") from error
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise WinglineError(f"{self.path}: not valid TOML in UTF-8: {error}") from error
+
+    def _refuse(self, key: str, cause: str) -> NoReturn:
+        found = key and re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", self._text, re.MULTILINE)
+        line = f":{self._text.count(chr(10), 0, found.start()) + 1}" if found else ""
+        raise WinglineError(f"{self.path}{line}: {cause}")
+
+    def _read_seeds(self, seeds: Any) -> Sequence[int | None]:
+        match seeds:
+            case None:
+                return [None]
+            case [_, *_] if all(map(_is_count, seeds)):
+                return list(seeds)
+            case {"count": int(count), **rest} if 0 < count <= MOST_CASES and not rest:
+                return range(count)
+        self._refuse("seeds", "seeds must list whole numbers from 0 up, or be { count = N }")
+
+    def _keys(self, table: dict[str, Any], name: str) -> dict[str, Any]:
+        if not isinstance(table.get(name, {}), dict):
+            self._refuse(name, f"{name} must be a table of scenario keys")
+        return dict(_dotted(table.get(name, {})))
+
+    def _check_variation(self) -> None:
+        for key, values in self.grid.items():
+            if not isinstance(values, list) or not values:
+                self._refuse(key, f"grid.{key} must list the values to try")
+        for key, ends in self.ranges.items():
+            match ends:
+                case [int() | float() as low, int() | float() as high] if low <= high:
+                    pass
+                case _:
+                    self._refuse(key, f"random.{key} must be [least, most]")
+        keys = [*self.fixed, *self.grid, *self.ranges, *["film.seed"] * (self.seeds != [None])]
+        for key in keys:
+            if keys.count(key) > 1:
+                self._refuse(key, f"{key} is given twice, among seeds, set, grid and random")
+        if self.samples > 1 and not self.ranges:
+            self._refuse("samples", "samples needs a [random] table to draw from")
+
+    def _axes(self) -> list[Sequence[Any]]:
+        return [self.scenarios, *self.grid.values(), self.seeds, range(self.samples)]
+
+    @property
+    def varied_keys(self) -> list[str]:
+        return [*self.grid, *self.ranges]
+
+    def case(self, number: int) -> Case:
+        """The last axis varies fastest: samples, then seeds, the grid and the scenarios."""
+        rest, picks = number - 1, []
+        for axis in reversed(self._axes()):
+            rest, index = divmod(rest, len(axis))
+            picks.append(axis[index])
+        scenario, *values, seed, _ = reversed(picks)
+        varied = dict(zip(self.grid, values, strict=True))
+        for key, (low, high) in self.ranges.items():
+            varied[key] = low + (high - low) * random.Random(f"{number} {key}").random()
+        return Case(number, scenario, seed, varied)
+
+    def _source(self, scenario: str) -> str | Path:
+        beside = self.path.parent / scenario
+        return beside if beside.is_file() or scenario.lower().endswith(".toml") else scenario
+
+    def resolve(self, case: Case) -> str:
+        """The case's scenario, as text that needs no other file."""
+        overrides = self.fixed | case.varied
+        return load(self._source(case.scenario), seed=case.seed, overrides=overrides).scenario
+
+    def digest(self) -> str:
+        """Changes with anything that would change a case. Refuses a scenario that cannot load."""
+        bases = [load(self._source(name), overrides=self.fixed).scenario for name in self.scenarios]
+        return hashlib.sha256(
+            repr((bases, self._axes(), self.grid, self.ranges)).encode()
+        ).hexdigest()
+
+    def check_keys(self) -> None:
+        """Refuses a varied key that no scenario has, which would fail every case alike."""
+        try:
+            self.resolve(self.case(1))
+        except WinglineError as error:
+            for key in self.varied_keys:
+                if str(error).startswith(f"--set {key}: unknown key"):
+                    self._refuse(key, str(error).removeprefix("--set "))

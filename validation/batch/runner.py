@@ -1,0 +1,59 @@
+"""Runs a batch from its plan to its results."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from wingline.errors import WinglineError
+from wingline.output import pending
+from wingline.validation.batch.journal import open_journal
+from wingline.validation.batch.plan import Plan
+from wingline.validation.batch.results import row_of, write_results
+from wingline.validation.batch.workers import Job, Outcome, run_locally, run_on_cluster
+
+
+def run_batch(
+    plan: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    *,
+    scheduler: str | None = None,
+    workers: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> dict[str, Any]:
+    """Runs every case that `output` does not already hold, and returns the summary.
+
+    Local workers are new processes, so a script calls this under ``if __name__ == "__main__"``.
+    """
+    cases, folder = Plan(plan), Path(output)
+    digest = cases.digest()
+    cases.check_keys()
+    with open_journal(folder, digest, cases.count) as journal:
+
+        def finish(outcome: Outcome) -> None:
+            kept = f"failures/case-{outcome.number:06}.h5" if outcome.track else ""
+            if outcome.track:
+                with pending(folder / kept) as path:
+                    path.write_bytes(outcome.track)
+            journal.add(row_of(cases.case(outcome.number), outcome, kept))
+            if progress:
+                progress(journal.done, cases.count)
+
+        def jobs() -> Iterator[Job]:
+            for number in range(1, cases.count + 1):
+                if number in journal:
+                    continue
+                try:
+                    scenario = cases.resolve(cases.case(number))
+                except WinglineError as error:
+                    finish(Outcome(number, error=str(error)))
+                else:
+                    yield number, scenario
+
+        if scheduler:
+            outcomes = run_on_cluster(jobs(), scheduler)
+        else:
+            outcomes = run_locally(jobs(), workers or len(os.sched_getaffinity(0)))
+        for outcome in outcomes:
+            finish(outcome)
+        return write_results(journal.rows(), folder)

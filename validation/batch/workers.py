@@ -1,0 +1,113 @@
+"""Runs cases on local processes or on Dask, and survives the death of either's workers."""
+
+import multiprocessing
+import os
+import signal
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wingline import _sim
+from wingline.cluster import capacity, connect
+from wingline.errors import WinglineError
+from wingline.validation.result import Check
+from wingline.validation.suite import validate
+
+Job = tuple[int, str]  # a case's number and its scenario
+DIED = "its worker died each time that it was tried"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    number: int
+    checks: tuple[Check, ...] = ()
+    error: str = ""
+    track: bytes | None = field(default=None, repr=False)  # of a failure
+
+
+def run_case(number: int, scenario: str) -> Outcome:
+    """The same code on every kind of worker. It needs none of the caller's files."""
+    with tempfile.TemporaryDirectory(prefix="wingline-") as folder:
+        path = Path(folder) / "case.h5"
+        _sim.rebuild_film(scenario, f"case {number}").record(path)
+        report = validate(path)
+        return Outcome(number, report.checks, track=None if report.passed else path.read_bytes())
+
+
+def _drain(
+    executor: Executor,
+    jobs: Iterator[Job],
+    room: Callable[[], int],
+    running: dict[Future[Outcome], Job],
+) -> Iterator[Outcome]:
+    """Keeps `room()` jobs in hand. If a pool breaks, `running` holds those that it took with it."""
+    while True:
+        while len(running) < room() and (job := next(jobs, None)):
+            try:
+                running[executor.submit(run_case, *job)] = job
+            except BrokenProcessPool:
+                running[Future()] = job
+                raise
+        if not running:
+            return
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            failure = future.exception()
+            if isinstance(failure, BrokenProcessPool):
+                raise failure
+            number = running.pop(future)[0]
+            if isinstance(failure, WinglineError | OSError):
+                raise failure  # the scenario has loaded, so it is the machine: stop, to resume later
+            yield Outcome(number, error=repr(failure)) if failure else future.result()
+
+
+def _start_worker() -> None:
+    _sim.set_threads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _on_pool(jobs: Iterator[Job], workers: int, lost: list[Job]) -> Iterator[Outcome]:
+    """Ends early if a worker dies, leaving in `lost` the jobs that were in hand."""
+    running: dict[Future[Outcome], Job] = {}
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield from _drain(pool, jobs, lambda: 2 * workers, running)
+    except BrokenProcessPool:
+        lost.extend(running.values())
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def run_locally(jobs: Iterator[Job], workers: int) -> Iterator[Outcome]:
+    while True:
+        lost: list[Job] = []
+        yield from _on_pool(jobs, workers, lost)
+        if not lost:
+            return
+        # Try each alone, to tell a case that kills workers from those that stood beside it.
+        for job in lost:
+            for _ in range(2):
+                if outcomes := list(_on_pool(iter([job]), 1, [])):
+                    break
+            yield from outcomes or [Outcome(job[0], error=DIED)]
+
+
+def run_on_cluster(jobs: Iterator[Job], address: str) -> Iterator[Outcome]:
+    """Dask itself gives a dead worker's cases to the others."""
+    with connect(address) as client, client.get_executor(pure=False) as executor:
+        running: dict[Future[Outcome], Job] = {}
+        try:
+            yield from _drain(executor, jobs, lambda: 3 * capacity(client), running)
+        finally:
+            for future in running:
+                future.cancel()
