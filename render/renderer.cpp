@@ -41,15 +41,19 @@ class Renderer::Passes {
     tick("pre"); //PROF
     deck_.update(now);
     tick("deck"); //PROF
-    air_.draw(now, view);
+    const Regions regions = find_regions(stage_.site(), now, view);
+    air_.draw(now, view, regions);
     tick("air"); //PROF
     const gl::Texture& probes = air_.probe(now, view, bodies_.pose(now));
     const std::vector<Streak> channel = lightning_channel(stage_, now);
 
-    bodies_.draw_on_ground(now, view, probes, air_.beyond());
-    if (now.sky.flood > 0) streaks_.draw(mirrored(channel), view, air_.beyond(), StreakPass::Kind::kReflected);
+    if (now.sky.flood > 0) {
+      streaks_.draw(mirrored(channel), view, air_.beyond(), StreakPass::Kind::kReflected);
+      bodies_.draw_reflections(now, view, probes, air_.beyond());
+    }
+    const gl::Texture& shadows = bodies_.draw_shadows(now, view);
     tick("onground"); //PROF
-    draw_ground(now, view);
+    draw_ground(now, view, regions, shadows);
     tick("ground"); //PROF
 
     streaks_.draw(channel, view, picture_, StreakPass::Kind::kGlowing);
@@ -66,10 +70,12 @@ class Renderer::Passes {
   }
 
  private:
-  void draw_ground(const Moment& now, const View& view) {
+  void draw_ground(const Moment& now, const View& view, const Regions& regions, const gl::Texture& shadows) {
     picture_.target.use();
-    land_.describe(use_scene(ground_program_, now, view));
-    ground_program_.set("veil", air_.veil()).set("beyond", air_.beyond().texture).fill();
+    ground_program_.fill(regions, [&](gl::Program& program) {
+      land_.describe(use_scene(program, now, view));
+      program.set("veil", air_.veil()).set("beyond", air_.beyond().texture).set("shadows", shadows);
+    });
   }
 
   void photograph(const Moment& now, const gl::Texture& glare) {
@@ -95,7 +101,7 @@ class Renderer::Passes {
   LensPass lens_;
   gl::Surface picture_;  // linear and unclipped
   gl::Surface print_;
-  gl::Program ground_program_{"ground.frag"};
+  RegionProgram ground_program_{"ground.frag", kRange | kGround | kCrust | kPaved | kFlood};
   gl::Program photograph_program_{"photograph.frag"};
 };
 

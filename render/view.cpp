@@ -33,6 +33,7 @@ gl::Program& use_scene(gl::Program& program, const Moment& now, const View& view
       .set("cloud_flash", now.cloud_flash)
       .set("deck_centre", now.sky.deck_centre)
       .set("cloud_base", now.sky.cloud_base)
+      .set("anvil", now.sky.anvil)
       .set("overcast", now.sky.storm * (1 - now.sky.clear))
       .set("flood", now.sky.flood)
       .set("rain", now.sky.rain);

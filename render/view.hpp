@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/gl/geometry.hpp"
 #include "render/gl/program.hpp"
 #include "render/stage.hpp"
 

@@ -119,23 +119,4 @@ void Program::fill() const {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-GLuint fill_new_buffer(GLenum kind, std::span<const std::byte> bytes) {
-  GLuint buffer = 0;
-  glGenBuffers(1, &buffer);
-  glBindBuffer(kind, buffer);
-  glBufferData(kind, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), GL_STATIC_DRAW);
-  return buffer;
-}
-
-void describe_attributes(GLuint count, bool per_instance) {
-  constexpr std::size_t kBytes = 4 * sizeof(float);
-  for (GLuint i = 0; i < count; ++i) {
-    glEnableVertexAttribArray(i);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-    const auto* offset = reinterpret_cast<const void*>(i * kBytes);
-    glVertexAttribPointer(i, 4, GL_FLOAT, GL_FALSE, static_cast<GLsizei>(count * kBytes), offset);
-    glVertexAttribDivisor(i, per_instance ? 1 : 0);
-  }
-}
-
 }  // namespace wingline::gl

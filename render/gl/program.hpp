@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <string>
 
 #include "render/gl/texture.hpp"
@@ -53,11 +52,5 @@ class Blending {
   Blending& operator=(const Blending&) = delete;
   ~Blending() { glDisable(GL_BLEND); }
 };
-
-/// Makes a buffer, binds it as `kind` and fills it.
-GLuint fill_new_buffer(GLenum kind, std::span<const std::byte> bytes);
-
-/// Describes the bound buffer as rows of `count` vec4 attributes, one row a vertex or an instance.
-void describe_attributes(GLuint count, bool per_instance);
 
 }  // namespace wingline::gl

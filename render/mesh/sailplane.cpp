@@ -9,7 +9,7 @@ namespace {
 // The fuselage and tail are drawn for this length, in metres, and scaled to the outline's.
 constexpr double kDrawnLength = 6.8;
 constexpr double kNose = 2.25;
-constexpr double kTailplaneHeight = 1.8;
+constexpr double kTailplaneHeight = 1.5;
 
 Vertex gelcoat(const Vec3& position) {
   Vertex vertex;
@@ -23,10 +23,10 @@ Vertex gelcoat(const Vec3& position) {
 Vertex fuselage(double around, double along) {
   const double aft = 6.5 * along * (0.12 + along * (1.25 - 0.37 * along));
   const double front = clamp01(aft / 1.55);
-  const double pod = std::pow(front * (2 - front), 0.62) * (1 - ramp(aft, 1.45, 3.9));
+  const double pod = std::pow(front * (2 - front), 0.62) * (1 - ramp(aft, 1.4, 4.5));
   const double boom =
-      (0.175 - 0.0165 * aft) * ramp(aft, 1.45, 3.9) * std::sqrt(clamp01((6.5 - aft) * 6));
-  const double centre = 0.43 + 0.11 * ramp(aft, -0.4, 1.6) + 0.1 * ramp(aft, 1.7, 3.8);
+      (0.235 - 0.022 * aft) * ramp(aft, 1.4, 4.5) * std::sqrt(clamp01((6.5 - aft) * 6));
+  const double centre = 0.44 + 0.11 * ramp(aft, -0.4, 1.8) - 0.05 * std::max(aft - 2.0, 0.0);
   const double angle = kTwoPi * around;
   const double height = -std::cos(angle);
   Vertex vertex = gelcoat({(0.315 * pod + boom * 0.92) * std::sin(angle) * (1 - 0.1 * height * pod),
@@ -119,7 +119,7 @@ void add_wing(Mesh& mesh, const Outline& outline, double side) {
 void add_tail(Mesh& mesh) {
   const Ribs fin = [](double up) {
     const double fillet = 0.3 * std::pow(clamp01(1 - up * 4), 2);
-    return Rib{{0, mix(0.57, kTailplaneHeight, up), -3.5 - 0.36 * up + fillet},
+    return Rib{{0, mix(0.3, kTailplaneHeight, up), -3.5 - 0.36 * up + fillet},
                1.05 - 0.42 * up + fillet,
                0.13,
                Vec3::UnitX(),
@@ -159,7 +159,7 @@ Mesh sailplane_mesh(const Outline& outline) {
   mesh.add_sheet(20, 40, fuselage);
   add_tail(mesh);
   add_wheel(mesh, {0, 0.18, 0.05}, 0.18);
-  add_wheel(mesh, {0, 0.55, -3.9}, 0.09);
+  add_wheel(mesh, {0, 0.23, -3.8}, 0.1);
   for (Vertex& vertex : mesh.vertices) {
     vertex.position *= outline.length / kDrawnLength;
     vertex.hinge *= outline.length / kDrawnLength;

@@ -21,21 +21,21 @@ void AirPass::describe(gl::Program& program, const Moment& now, const View& view
   land_.describe(program);
 }
 
-void AirPass::draw(const Moment& now, const View& view) {
+void AirPass::draw(const Moment& now, const View& view, const Regions& regions) {
   constexpr std::size_t kMostShafts = 8;  // as in rain.glsl
-  both_.use();
-  describe(air_program_, now, view);
   const std::size_t shafts = now.sky.rain > 0 ? std::min(stage_.shafts().size(), kMostShafts) : 0;
-  for (std::size_t i = 0; i < shafts; ++i) {
-    const Vec3 centre = stage_.shafts()[i].position + now.sky.rain_drift;
-    air_program_.set(text("shafts[", i, "]"),
-                     Vec3(centre.x(), centre.z(), stage_.shafts()[i].radius));
-  }
-  air_program_.set("shaft_count", static_cast<int>(shafts))
-      .set("rain_foot", now.sky.rain_foot)
-      .set("rainbow", now.sky.rainbow)
-      .set("rainbow_profile", rainbow_)
-      .fill();
+  both_.use();
+  air_program_.fill(regions, [&](gl::Program& program) {
+    describe(program, now, view);
+    for (std::size_t i = 0; i < shafts; ++i) {
+      const Vec3 centre = stage_.shafts()[i].position + now.sky.rain_drift;
+      program.set(text("shafts[", i, "]"), Vec3(centre.x(), centre.z(), stage_.shafts()[i].radius));
+    }
+    program.set("shaft_count", static_cast<int>(shafts))
+        .set("rain_foot", now.sky.rain_foot)
+        .set("rainbow", now.sky.rainbow)
+        .set("rainbow_profile", rainbow_);
+  });
 }
 
 const gl::Texture& AirPass::probe(const Moment& now, const View& view,

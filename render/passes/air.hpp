@@ -2,6 +2,7 @@
 
 #include "render/passes/deck.hpp"
 #include "render/passes/land.hpp"
+#include "render/passes/regions.hpp"
 
 namespace wingline {
 
@@ -11,7 +12,7 @@ class AirPass {
  public:
   AirPass(const Stage& stage, const DeckVolumes& deck, const Land& land, Size size);
 
-  void draw(const Moment& now, const View& view);
+  void draw(const Moment& now, const View& view, const Regions& regions);
 
   /// What lies between the eye and each of `points`, and the light there; one column a point.
   /// Rows: the veil, as below; the ambient light, and the share of sunlight that arrives.
@@ -35,7 +36,7 @@ class AirPass {
   gl::Surface beyond_;
   gl::Target both_;
   gl::Surface probes_;
-  gl::Program air_program_{"air.frag"};
+  RegionProgram air_program_{"air.frag", kGround | kFlood | kBow};
   gl::Program probe_program_{"probe.frag"};
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kSamples = 4;  // as in tile.frag; every OpenGL 4.1 driver has them
 constexpr int kMostSupersampling = 4;
-constexpr int kSunTexels = 512;
+constexpr int kSunTexels = 1024;
 constexpr double kShadowFade = 250;  // m of height at which the sun's disc has blurred half away
 
 Eigen::Affine3d shaken(const GliderState& state) {
@@ -77,13 +77,7 @@ BodyPass::Model BodyPass::upload(const Mesh& mesh) {
     add(vertex.hinge, static_cast<double>(vertex.part));
     add({vertex.accent, vertex.glass, 0}, 0);
   }
-  Model model{0, static_cast<GLsizei>(mesh.triangles.size()), mesh.bounds()};
-  glGenVertexArrays(1, &model.vertex_array);
-  glBindVertexArray(model.vertex_array);
-  gl::fill_new_buffer(GL_ARRAY_BUFFER, std::as_bytes(std::span(numbers)));
-  gl::fill_new_buffer(GL_ELEMENT_ARRAY_BUFFER, std::as_bytes(std::span(mesh.triangles)));
-  gl::describe_attributes(5, false);
-  return model;
+  return {{numbers, 5, mesh.triangles}, mesh.bounds()};
 }
 
 BodyPass::BodyPass(const Stage& stage, const Quality& quality, Size picture)
@@ -91,6 +85,7 @@ BodyPass::BodyPass(const Stage& stage, const Quality& quality, Size picture)
       sample_budget_(quality.body_samples * picture.width * picture.height),
       sun_depth_(gl::blank_texture(GL_DEPTH_COMPONENT32F, {kSunTexels, kSunTexels})),
       sun_target_({}, sun_depth_),
+      shadows_(GL_R8, picture),
       tile_(gl::multisample_texture(GL_RGBA16F, picture, kSamples)),
       tile_target_({tile_}, gl::multisample_texture(GL_DEPTH_COMPONENT32F, picture, kSamples)) {
   glBindTexture(GL_TEXTURE_2D, sun_depth_.id);
@@ -124,9 +119,8 @@ std::vector<Vec3> BodyPass::pose(const Moment& now) {
 void BodyPass::draw_model(gl::Program& program, const Body& body,
                           const Eigen::Matrix4d& clip_from_body) const {
   program.set("clip_from_body", clip_from_body).set("controls", body.controls);
-  glBindVertexArray(models_[body.model].vertex_array);
   glEnable(GL_DEPTH_TEST);
-  glDrawElements(GL_TRIANGLES, models_[body.model].index_count, GL_UNSIGNED_INT, nullptr);
+  models_[body.model].triangles.draw();
   glDisable(GL_DEPTH_TEST);
 }
 
@@ -171,6 +165,7 @@ void BodyPass::draw_tile(const Body& body, Role role, const Moment& now, const V
         .set("sun_depth", sun_depth_)
         .set("probes", probes)
         .set("probe", body.probe)
+        .set("fill_light", Rgb(now.light.fill * (body.model < now.bodies ? 1.0 : 0.0)))
         .set("world_from_body", Eigen::Matrix3d(body.world_from_body.linear()))
         .set("origin", Vec3(body.world_from_body.translation()))
         .set("seen_from", Vec3(displace * view.eye - body.world_from_body.translation()));
@@ -185,11 +180,9 @@ void BodyPass::draw_tile(const Body& body, Role role, const Moment& now, const V
   draw_model(program.use(), body,
              clip_from_screen(pixels, onto.texture.size, near) * screen_from_body.matrix());
 
-  // A shadow takes away sunlight, which is in alpha. A reflection leaves alpha alone.
+  // Alpha is the picture's bloom weight, which a body takes away; a reflection leaves it alone.
   const double height = body.world_from_body.translation().y() / now.to_sun().y();
-  const gl::Blending blending(role == Role::kShadow ? GL_ZERO : GL_ONE,
-                              role == Role::kShadow ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ZERO,
-                              role == Role::kReflection ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+  const gl::Blending blending(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, role == Role::kReflection ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
   onto.target.use();
   glViewport(pixels.min().x(), pixels.min().y(), extent.x(), extent.y());
   resolve_program_.use()
@@ -200,12 +193,17 @@ void BodyPass::draw_tile(const Body& body, Role role, const Moment& now, const V
       .fill();
 }
 
-void BodyPass::draw_on_ground(const Moment& now, const View& view, const gl::Texture& probes,
-                              const gl::Surface& beyond) {
-  for (const Body& body : bodies_) {
-    draw_tile(body, Role::kShadow, now, view, probes, beyond);
-    if (now.sky.flood > 0) draw_tile(body, Role::kReflection, now, view, probes, beyond);
-  }
+const gl::Texture& BodyPass::draw_shadows(const Moment& now, const View& view) {
+  constexpr std::array<float, 4> kSunlit{1, 1, 1, 1};
+  shadows_.target.use();
+  glClearBufferfv(GL_COLOR, 0, kSunlit.data());
+  for (const Body& body : bodies_) draw_tile(body, Role::kShadow, now, view, {}, shadows_);
+  return shadows_.texture;
+}
+
+void BodyPass::draw_reflections(const Moment& now, const View& view, const gl::Texture& probes,
+                                const gl::Surface& beyond) {
+  for (const Body& body : bodies_) draw_tile(body, Role::kReflection, now, view, probes, beyond);
 }
 
 void BodyPass::draw(const Moment& now, const View& view, const gl::Texture& probes,

@@ -18,17 +18,19 @@ class BodyPass {
   /// Poses the bodies, and returns the point at which each one's air and light should be probed.
   std::vector<Vec3> pose(const Moment& now);
 
-  /// Into the air pass's `beyond`: shadows on the ground, and reflections in the flood.
-  void draw_on_ground(const Moment& now, const View& view, const gl::Texture& probes,
-                      const gl::Surface& beyond);
+  /// Returns, for each pixel of ground, the share of sunlight that the bodies leave to it.
+  const gl::Texture& draw_shadows(const Moment& now, const View& view);
+
+  /// Into the air pass's `beyond`, from where the flood mirrors them.
+  void draw_reflections(const Moment& now, const View& view, const gl::Texture& probes,
+                        const gl::Surface& beyond);
 
   void draw(const Moment& now, const View& view, const gl::Texture& probes,
             const gl::Surface& picture);
 
  private:
   struct Model {
-    GLuint vertex_array = 0;
-    GLsizei index_count = 0;
+    gl::Triangles triangles;
     Eigen::AlignedBox3d bounds;
   };
 
@@ -54,6 +56,7 @@ class BodyPass {
   std::vector<Body> bodies_;   // far to near
   gl::Texture sun_depth_;
   gl::Target sun_target_;
+  gl::Surface shadows_;
   gl::Texture tile_;
   gl::Target tile_target_;
   gl::Program lit_program_{"body.frag", "body.vert"};

@@ -5,13 +5,6 @@
 
 namespace wingline {
 
-StreakPass::StreakPass() {
-  glGenVertexArrays(1, &vertex_array_);
-  glBindVertexArray(vertex_array_);
-  buffer_ = gl::fill_new_buffer(GL_ARRAY_BUFFER, {});
-  gl::describe_attributes(3, true);
-}
-
 void StreakPass::draw(const std::vector<Streak>& streaks, const View& view, const gl::Surface& onto,
                       Kind kind) {
   constexpr double kNear = 0.6;       // m; nearer than this a streak would fill the picture
@@ -47,11 +40,7 @@ void StreakPass::draw(const std::vector<Streak>& streaks, const View& view, cons
   const gl::Blending blending(GL_ONE, kind == Kind::kMisty ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE,
                               kind == Kind::kGlowing ? GL_ONE : GL_ZERO, GL_ONE);
   program_.use().set("half_size", half);
-  glBindVertexArray(vertex_array_);
-  glBindBuffer(GL_ARRAY_BUFFER, buffer_);
-  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(numbers.size() * sizeof(float)),
-               numbers.data(), GL_STREAM_DRAW);
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(numbers.size() / 12));
+  quads_.draw(numbers);
 }
 
 }  // namespace wingline

@@ -18,8 +18,6 @@ struct Streak {
 /// breaking up, and those that meet end to end join without a seam.
 class StreakPass {
  public:
-  StreakPass();
-
   enum class Kind {
     kMisty,      // hides what is behind it
     kGlowing,    // adds its light, and its opacity to alpha, the picture's bloom weight
@@ -30,8 +28,7 @@ class StreakPass {
             Kind kind);
 
  private:
-  GLuint vertex_array_ = 0;
-  GLuint buffer_ = 0;
+  gl::Quads quads_{3};
   gl::Program program_{"streak.frag", "streak.vert"};
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 /// What a small white thing in the open air gives back.
 Rgb mist_light(const Moment& now) {
-  return now.light.ambient * 1.6 + now.light.sun * 0.6 + now.flash * 0.25;
+  return now.light.ambient * 1.6 + now.light.fill * 0.5 + now.light.sun * 0.6 + now.flash * 0.25;
 }
 
 Vec3 centred(const std::array<double, 4>& random) {
@@ -54,7 +54,7 @@ class Channel {
           const auto fork = next();
           leaders.push_back(
               {to, (leader.course + 1.3 * centred(fork).cwiseProduct(Vec3(1, 0.3, 1))).normalized(),
-               leader.strength * fade * 0.33, static_cast<int>(8 + 30 * fork[3])});
+               leader.strength * fade * 0.3, static_cast<int>(10 + 40 * fork[3])});
         }
       }
     }
@@ -96,7 +96,7 @@ std::vector<Streak> vapour_trails(const Stage& stage, const Moment& now) {
 }
 
 std::vector<Streak> raindrops(const Moment& now) {
-  constexpr int kDrops = 9000;
+  constexpr int kDrops = 22000;
   constexpr double kReach = 16;          // m; drops repeat in a cube of twice this about the eye
   constexpr double kShutter = 1.0 / 60;  // s
   const Vec3 fall = Vec3(6, -9, 0);      // m/s, slanted by the outflow
@@ -113,18 +113,18 @@ std::vector<Streak> raindrops(const Moment& now) {
     const Vec3 place =
         centred(random) * kReach + fall * (now.time * (0.85 + 0.3 * random[3])) - eye;
     const Vec3 offset = place.unaryExpr([](double x) { return std::remainder(x, 2 * kReach); });
-    const double opacity = 0.5 * dwell * (1 - ramp(offset.norm(), 0.6 * kReach, kReach));
+    const double opacity = 0.33 * dwell * (1 - ramp(offset.norm(), 0.6 * kReach, kReach));
     if (opacity == 0 || eye.y() + offset.y() < 0) continue;
     streaks.push_back({eye + offset, eye + offset + seen_velocity * kShutter,
-                       0.002 + 0.003 * random[3], light * opacity, opacity});
+                       0.0012 + 0.0025 * random[3], light * opacity, opacity});
   }
   return streaks;
 }
 
 std::vector<Streak> lightning_channel(const Stage& stage, const Moment& now) {
-  constexpr double kRadiance = 70;
-  constexpr double kRadius = 1.3;  // m, of the glow that a lens sees
-  constexpr double kStep = 14;     // m
+  constexpr double kRadiance = 26;
+  constexpr double kRadius = 1.0;  // m, of the glow that a lens sees
+  constexpr double kStep = 11;     // m
   // After the strobe the channel cools much faster than the eye forgets the flash.
   const double glow = now.sky.strobe ? 1 : 0.2 * std::pow(now.sky.flash_level, 5);
   if (glow < 1e-3 || now.sky.strike < 0) return {};
@@ -140,7 +140,7 @@ std::vector<Streak> lightning_channel(const Stage& stage, const Moment& now) {
     const double distance = (from - now.camera.position).norm();
     const double buried = ramp(from.y(), now.sky.cloud_base - 130, now.sky.cloud_base - 10);
     const double clear =
-        inside ? std::exp(-distance / 70) : (1 - buried) * std::exp(-distance * now.light.haze);
+        inside ? std::exp(-distance / 110) : (1 - buried) * std::exp(-distance * now.light.haze);
     const double radiance = kRadiance * glow * strength * clear / now.stop_down;
     if (radiance < 1e-3) continue;
     streaks.push_back(

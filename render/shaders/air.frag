@@ -1,5 +1,6 @@
 // For each ray, the veil of air, cloud and rain, and what lies beyond it.
 #include "cloud.glsl"
+#include "features.glsl"
 #include "rain.glsl"
 
 in vec2 uv;
@@ -14,12 +15,13 @@ vec3 high_sky(vec3 ray) {
   vec2 place = (ray.xz * (HEIGHT * slant) + eye.xz - vec2(30.0 * time, 0.0)) / 90000.0;
   float lod = log2(slant * slant * pixel_angle * ground_texels * 0.2);
   vec4 pattern = textureLod(mottling, mat2(0.8, 0.6, -0.6, 0.8) * place, lod);
-  float fibres = 0.6 * pattern.r + 0.3 * pattern.g + 0.1 * pattern.a;
-  float cirrus = 0.4 * square(smoothstep(0.47, 0.75, fibres));
+  vec4 combed = textureLod(mottling, 2.3 * place + 0.12 * pattern.rr, lod + 1.2);
+  float fibres = 0.5 * pattern.r + 0.32 * combed.g + 0.18 * combed.a;
+  float cirrus = 0.2 * square(smoothstep(0.44, 0.76, fibres));
   vec3 lit = mix(sky, cloud_sun * (0.5 + 0.12 * phase(dot(ray, to_sun), 0.6)) + 0.5 * ambient,
                  cirrus * smoothstep(0.0, 0.2, ray.y) * (1.0 - overcast));
-  float lid = overcast * smoothstep(0.015, 0.16, ray.y + 0.22 * (pattern.r - 0.5));
-  lit = mix(lit, zenith * (0.45 + 1.3 * pattern.r), lid);
+  float lid = overcast * smoothstep(0.03, 0.26, ray.y + 0.2 * (pattern.r - 0.5) + 0.06 * (combed.r - 0.5));
+  lit = mix(lit, zenith * (0.3 + 1.5 * pattern.r + 0.5 * combed.r), lid);
   float disc = smoothstep(0.99996, 0.99999, dot(ray, to_sun));
   return lit + sun * (60.0 * disc * square(1.0 - overcast));
 }
@@ -35,20 +37,20 @@ vec4 veil_along(vec3 origin, vec3 ray, float lead, float limit) {
   float wet = exp(-shaft_depth(origin, ray, limit));
   vec4 shower = vec4(rain_light(ray) * (1.0 - wet), wet);
   result = mix(over(shower, result), over(result, shower), smoothstep(-80.0, 40.0, origin.y - cloud_base));
-  if (rainbow > 0.0) result.rgb += rainbow_light(ray);
+  if (SHOWS_BOW) result = over(rain_curtain(ray), result);
   return result;
 }
 
 void main() {
   vec3 ray = view_ray(uv);
-  bool down = ray.y < 0.0;
+  bool down = SHOWS_GROUND && ray.y < 0.0;
   float range = down ? min(eye.y / -ray.y, range_distance()) : 1e5;
   veil = veil_along(eye, ray, 0.0, down ? range : 1e5);
 
   vec3 up = vec3(ray.x, abs(ray.y), ray.z);
   vec3 ground = eye + ray * range;
-  beyond = vec4(high_sky(up), sunlight_at(vec3(ground.x, 0.0, ground.z)));
-  if (down && flood > 0.0) {
+  beyond = vec4(high_sky(up), SHOWS_GROUND ? sunlight_at(vec3(ground.x, 0.0, ground.z)) : 1.0);
+  if (SHOWS_FLOOD && down) {
     float rise = (up.y * range_distance() - eye.y) / (range_distance() * length(up.xz));
     vec4 rock = mountains_at(up, max(rise, 0.0), 3.0 * pixel_angle);
     vec4 mirrored = veil_along(vec3(ground.x, 0.0, ground.z), up, range, 1e5);

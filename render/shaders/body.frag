@@ -1,10 +1,10 @@
 // Paint, glass and metal under the sun, the sky, the bright pan and the discharge.
 #include "scene.glsl"
 
-in vec3 body_place;
-in vec3 body_normal;
-in vec4 material;
-in vec2 painted;
+sample in vec3 body_place;
+sample in vec3 body_normal;
+sample in vec4 material;
+sample in vec2 painted;
 out vec4 result;
 
 uniform mat3 world_from_body;
@@ -14,6 +14,7 @@ uniform mat4 sun_from_body;
 uniform sampler2DShadow sun_depth;
 uniform sampler2D probes;
 uniform int probe;
+uniform vec3 fill_light;
 
 const vec3 ACCENT = vec3(0.85, 0.11, 0.015);  // the orange that sailplanes wear to be seen
 
@@ -41,8 +42,8 @@ void main() {
   albedo = mix(albedo, mix(vec3(0.05), vec3(0.01, 0.018, 0.026), inside(painted.y - 0.02)), glass);
 
   vec3 from_sun = (sun_from_body * vec4(body_place, 1.0)).xyz +
-                  mat3(sun_from_body) * (normal * world_from_body) * 0.008 / length(sun_from_body[0].xyz);
-  float sunlit = light.a * texture(sun_depth, from_sun * 0.5 + vec3(0.5, 0.5, 0.498));
+                  mat3(sun_from_body) * (normal * world_from_body) * 0.005 / length(sun_from_body[0].xyz);
+  float sunlit = light.a * texture(sun_depth, from_sun * 0.5 + vec3(0.5, 0.5, 0.499));
   float facing = saturate(dot(normal, to_sun));
 
   // The pan throws back much of what falls on it.
@@ -50,6 +51,8 @@ void main() {
   vec4 discharge = flash_at(origin);
   vec3 diffuse = sun * (sunlit * facing) + mix(below, 1.25 * light.rgb, 0.5 + 0.5 * normal.y) +
                  flash * (discharge.w * saturate(0.25 + 0.75 * dot(normal, discharge.xyz)));
+
+  diffuse += fill_light * pow(saturate(0.5 + 0.5 * dot(normal, normalize(0.6 * to_sun + vec3(0.0, 0.25, 0.0) + to_eye))), 2.5);
 
   vec3 bounced = reflect(-to_eye, normal);
   vec3 surroundings = mix(below, sky_gradient(bounced), smoothstep(-0.06, 0.02, bounced.y));

@@ -8,10 +8,10 @@ layout(location = 4) in vec4 regions;
 uniform mat4 clip_from_body;
 uniform vec4 controls;  // aileron, elevator, rudder, flex
 
-out vec3 body_place;
-out vec3 body_normal;
-out vec4 material;
-out vec2 painted;
+sample out vec3 body_place;
+sample out vec3 body_normal;
+sample out vec4 material;
+sample out vec2 painted;
 
 vec2 turn(vec2 v, float angle) { return cos(angle) * v + sin(angle) * vec2(-v.y, v.x); }
 

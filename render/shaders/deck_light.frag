@@ -3,6 +3,7 @@ in vec2 uv;
 out vec4 result;
 
 uniform sampler3D shape;
+uniform sampler3D billows;
 uniform int slot;
 uniform vec3 box_low;
 uniform vec3 box_size;
@@ -39,5 +40,10 @@ void main() {
     float far = distance_at(here + ROUND[i] * 620.0 / box_size);
     open += (i == 5 ? 0.1 : 0.18) * smoothstep(-130.0, 130.0, near) * (0.4 + 0.6 * smoothstep(-300.0, 300.0, far));
   }
-  result = vec4(vec2(path * EXTINCTION), vec2(open));
+  // Far down, the depth is swayed by where the water lies thick, which mottles the base.
+  vec3 p = box_low + here * box_size;
+  float water = textureLod(billows, (p - to_sun * p.y) * vec3(1.0, 0.2, 1.0) / 6100.0 + 0.17, 0.0).r;
+  float depth = path * EXTINCTION;
+  depth *= mix(1.0, exp(-3.2 * water), smoothstep(4.0, 14.0, depth));
+  result = vec4(vec2(depth), vec2(open));
 }

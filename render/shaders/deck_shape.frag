@@ -15,7 +15,7 @@ uniform float anvil;
 // East, south and radius as shares of the deck's reach, and height as a share of its depth.
 const int TOWER_COUNT = 13;
 const vec4 TOWERS[TOWER_COUNT] = vec4[](
-    vec4(0.00, 0.00, 0.27, 0.99), vec4(0.17, 0.20, 0.19, 0.74), vec4(0.12, -0.26, 0.20, 0.66),
+    vec4(0.00, 0.00, 0.23, 0.99), vec4(0.17, 0.20, 0.19, 0.74), vec4(0.12, -0.26, 0.20, 0.66),
     vec4(-0.22, 0.24, 0.19, 0.70), vec4(-0.30, -0.14, 0.18, 0.56), vec4(0.36, -0.04, 0.15, 0.42),
     vec4(-0.05, 0.47, 0.15, 0.45), vec4(-0.10, -0.50, 0.14, 0.38), vec4(-0.50, 0.10, 0.12, 0.30),
     vec4(-0.30, 0.63, 0.11, 0.27), vec4(0.27, 0.50, 0.11, 0.25), vec4(0.20, -0.62, 0.10, 0.22),
@@ -33,9 +33,9 @@ float towers(vec3 p, float reach, float depth, float mass) {
   vec2 upright = p.xz - vec2(0.1 * above, 0.0);  // the wind aloft leans them
   for (int i = 0; i < TOWER_COUNT; ++i) {
     vec4 tower = TOWERS[i];
-    float radius = tower.z * reach * (0.92 + 0.4 * mass);
+    float radius = tower.z * reach * (0.9 + 0.42 * mass);
     float dome = min(radius, 0.8 * tower.w * depth);
-    vec3 offset = vec3(upright - tower.xy * reach, max(above - tower.w * depth + dome, 0.0) * radius / dome);
+    vec3 offset = vec3(upright - tower.xy * reach * (0.82 + 0.18 * mass), max(above - tower.w * depth + dome, 0.0) * radius / dome);
     nearest = blend(nearest, length(offset) - radius, 160.0);
   }
   return nearest;
@@ -71,19 +71,27 @@ void main() {
   float medium = textureLod(billows, rising.zyx / 1900.0, 0.0).r;
   float swell = textureLod(billows, vec3(p.x, 0.3 * p.y, p.z) / vec3(5200.0, 5200.0, 7900.0) + 0.6, 0.0).r;
 
-  float d = towers(p, reach, depth, mass) - 430.0 * large - 190.0 * medium;
+  float d = towers(p, reach, depth, mass) - (520.0 * large + 170.0 * medium) * smoothstep(-500.0, 700.0, p.y - base);
   d = blend(d, anvil_sheet(p, reach, depth) - 90.0 * large - 110.0 * medium, 260.0);
-  d = blend(d, plates(p, reach, max(mass, 0.0), 520.0 * swell) - 60.0 * medium, 150.0);
+  d = blend(d, plates(p, reach, max(mass, 0.0), 420.0 * swell) - 40.0 * medium, 150.0);
+
+  // Small cumulus stands about it wherever a pattern tops the coverage.
+  float pattern = 0.36 + textureLod(billows, vec3(p.x / 6900.0, 0.43, p.z / 6900.0), 0.0).r;
+  float fringe = 1.0 - smoothstep(0.8 * reach, 1.1 * reach, length(p.xz) + 0.5 * max(p.x, 0.0));
+  float stature = 2600.0 * (min(pattern - coverage, 0.17) - 0.5 * (1.0 - fringe));
+  d = min(d, 0.5 * (p.y - base - stature) - 210.0 * medium + 520.0 * anvil);
 
   // The underside is the condensation level, with a shelf toward the front and a heavy swell.
   float ring = length(p.xz) / (reach * (0.3 + 0.58 * max(mass, 0.0)));
   float front = smoothstep(-0.5, 0.6, p.x / (length(p.xz) + 1.0));
+  // The rotation draws the pattern out into arcs.
+  float bands = textureLod(billows, vec3(0.2 * normalize(p.xz + 1e-3), (length(p.xz) + 500.0 * swell) / 1700.0), 0.0).r;
   float shelf = max(mass, 0.0) * (70.0 + 190.0 * front) * smoothstep(0.66, 0.9, ring);
-  float sag = mix(0.25, 1.0, max(mass, 0.0)) * (170.0 * medium + 150.0 * large) * smoothstep(-0.25, 0.3, ring);
+  float sag = mix(0.2, 1.0, max(mass, 0.0)) * (70.0 * medium + 130.0 * large + 190.0 * bands * smoothstep(0.1, 0.7, ring));
   d = -blend(-d, p.y - base + shelf + sag, 70.0);
 
   // Deep inside, the creases of the pattern open into vaults.
-  float vault = -420.0 * medium - 300.0 * large - 25.0;
+  float vault = -420.0 * medium - 260.0 * large + 12.0;
   d = max(d, min(vault, -0.8 * (d + 210.0)));
 
   // Nothing touches the sides of the box.

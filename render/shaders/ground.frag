@@ -1,5 +1,6 @@
 // The picture at full size: the pan, the runway, the flood and the mountains, under the air's veil.
 // Alpha is the bloom weight: 1 for the sky, 0 for the ground.
+#include "features.glsl"
 #include "land.glsl"
 
 in vec2 uv;
@@ -7,6 +8,7 @@ out vec4 result;
 
 uniform sampler2D veil;
 uniform sampler2D beyond;
+uniform sampler2D shadows;
 
 const float CRUST_PERIOD = 37.0;  // m
 
@@ -48,23 +50,27 @@ vec4 concrete(Footprint at, vec4 stains, float grain) {
   float edges = band(abs(p.y) - runway.y + 1.0, 0.2, blur.y);
   float paint = (centre_line + threshold + edges) * strip * saturate(2.2 * stains.a - 0.3);
 
-  vec3 albedo = vec3(0.2, 0.19, 0.175) * (0.55 + 0.6 * stains.r + 0.3 * grain) * (1.0 - 0.6 * joints);
-  albedo = mix(albedo, vec3(0.7, 0.66, 0.55), saturate(paint));
+  // No two slabs have aged alike, and wheels have darkened the middle of the strip.
+  vec2 slab = floor((p + vec2(0.0, 3.75)) / 7.5);
+  float age = (fract(dot(slab, vec2(0.618, 0.377)) + 0.13 * slab.x * slab.y) - 0.5) * saturate(1.0 - 0.3 * blur.x - 0.3 * blur.y);
+  float worn = strip * exp(-square(p.y / 4.0)) * stains.g;
+  vec3 albedo = vec3(0.23, 0.225, 0.22) * (0.4 + 0.6 * stains.r + 0.6 * grain + 0.14 * age - 0.4 * worn) * (1.0 - 0.6 * joints);
+  albedo = mix(albedo, vec3(0.8, 0.77, 0.68), saturate(paint));
   // Salt blows in over it.
   float drift = smoothstep(0.58, 0.8, stains.g * 0.6 + stains.a * 0.25 + 0.22 * square(p.y / (runway.y + 1e-3)) * strip);
   return vec4(albedo, max(strip, apron) * (1.0 - 0.7 * drift));
 }
 
-vec3 ground_light(Footprint at, vec3 ray, float range, vec4 still) {
+vec3 ground_light(Footprint at, vec3 ray, float range, float cloud_shadow) {
   const mat2 TURN = mat2(0.83, 0.56, -0.56, 0.83);
   vec4 broad = textureLod(mottling, TURN * at.place / 5300.0, level_of(at, 5300.0, 3.0));
-  vec4 stains = textureLod(mottling, (at.place + 260.0 * broad.rg) / 410.0, level_of(at, 410.0, 3.0));
+  vec4 stains = textureLod(mottling, (at.place + 70.0 * broad.rg) / 410.0, level_of(at, 410.0, 3.0));
 
   // The crust is warped by the larger patterns, so that no two repeats of it look alike.
   vec4 salt = vec4(0.5, 0.5, 0.52, 0.18);
   float crust_level = level_of(at, CRUST_PERIOD, 3.5);
-  float sharp = 1.0 - smoothstep(-4.2, -2.8, crust_level - log2(ground_texels) + 1.0);
-  if (sharp > 0.0) {
+  if (SHOWS_CRUST) {
+    float sharp = 1.0 - smoothstep(0.45, 1.4, max(at.width, length(at.along) / 3.5));
     vec2 warped = TURN * at.place + 2.5 * sin(at.place.yx * vec2(0.043, 0.031));
     vec2 tap = TURN * at.along * 0.22;
     salt = mix(salt, 0.5 * (textureLod(crust, (warped + tap) / CRUST_PERIOD, crust_level) +
@@ -72,40 +78,42 @@ vec3 ground_light(Footprint at, vec3 ray, float range, vec4 still) {
   }
 
   float dust = smoothstep(0.42, 0.78, 0.45 * broad.r + 0.3 * broad.g + 0.16 * stains.g + 0.14 * stains.r + 0.12 * broad.b);
-  vec3 albedo = mix(vec3(0.74, 0.71, 0.66), vec3(0.42, 0.33, 0.235), dust * (1.15 - salt.a));
-  albedo *= (0.62 + 0.62 * salt.b) * (0.9 + 0.2 * stains.a) * (1.0 - 0.12 * stains.b);
+  vec3 albedo = mix(vec3(0.84, 0.82, 0.77), vec3(0.42, 0.33, 0.235), dust * (1.15 - salt.a));
+  albedo *= (0.42 + 0.85 * salt.b) * (0.9 + 0.2 * stains.a) * (1.0 - 0.12 * stains.b);
   float shore = smoothstep(0.85, 1.15, length(at.place) / pan_radius + 0.7 * (broad.r - 0.5));
   albedo = mix(albedo, vec3(0.4, 0.32, 0.23) * (0.6 + 0.8 * broad.g), 0.8 * shore);
 
   float paved = 0.0;
-  vec2 outside = abs(at.place) - max(runway, abs(hangar.xz) + hangar_size.xz) - abs(at.along) - at.width;
-  if (max(outside.x, outside.y) < 0.0) {
-    vec4 slab = concrete(at, stains, textureLod(mottling, at.place / 9.0, level_of(at, 9.0, 3.0)).a);
+  if (SHOWS_PAVING) {
+    vec4 slab = concrete(at, stains, textureLod(mottling, at.place / 5.0, level_of(at, 5.0, 4.0)).a);
     albedo = mix(albedo, slab.rgb, slab.a);
     paved = slab.a;
   }
-  vec2 slope = (salt.xy - 0.5) * TURN * (2.2 * (1.0 - paved));
+  vec2 slope = (salt.xy - 0.5) * TURN * (3.6 * (1.0 - paved));
   vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
 
   // Water fills the hollows first, and leaves the ridges and the runway for last.
   float height = 0.55 * broad.r + 0.25 * stains.r + 0.1 * salt.a + 0.1 * paved - 0.08 * broad.b + 0.4 * shore;
-  float depth = mix(0.12, 0.66, flood) - height;
-  float water = smoothstep(0.0, 0.012, depth) * saturate(flood * 20.0);
+  float depth = mix(0.2, 0.58, flood) - height;
+  float water = smoothstep(0.0, 0.012 + 0.00002 * range, depth) * saturate(flood * 20.0);
   float damp = max(saturate(depth * 9.0 + 1.0) * saturate(flood * 20.0), 0.7 * rain);
-  albedo *= 1.0 - 0.42 * damp - water * saturate(depth * 3.0) * vec3(0.42, 0.36, 0.33);
+  albedo *= 1.0 - 0.42 * damp - water * saturate(depth * 9.0) * vec3(0.5, 0.45, 0.41);
 
+  float sunlit = cloud_shadow * texelFetch(shadows, ivec2(gl_FragCoord.xy), 0).r;
   vec4 discharge = flash_at(vec3(at.place.x, 0.0, at.place.y));
-  vec3 lit = albedo * (sun * (still.a * saturate(dot(normal, to_sun) * 0.85 + 0.15)) +
+  vec3 lit = albedo * (sun * (sunlit * saturate(dot(normal, to_sun) * 0.85 + 0.15)) +
                        ambient * skylight_at(at.place) +
                        flash * (discharge.w * saturate(dot(normal, discharge.xyz))));
-  if (water > 0.0) {
+  // Wet ground takes a sheen from the bright horizon.
+  lit += horizon * (damp * 0.3 * fresnel(-ray.y * 2.2, 0.03) * saturate(salt.b + stains.g - 0.9 * salt.a - 0.2));
+  if (SHOWS_FLOOD) {
     // Ripples tilt the mirror, which shifts the picture in it mostly up and down.
     vec2 drifted = at.place + vec2(-0.9, 0.3) * time;
     vec2 ripple = textureLod(mottling, drifted / 23.0, level_of(at, 23.0, 2.0)).ag - 0.5;
     ripple = ripple * (0.4 + rain) + 0.25 * (stains.ag - 0.5);
     vec2 shift = ripple.yx * vec2(0.15, 1.0) * min(-ray.y, 0.12) * 0.06 / length(world_from_screen[1]);
     vec3 mirrored = textureLod(beyond, uv + shift, 0.0).rgb;
-    lit = mix(lit, mirrored, water * (0.16 + 0.8 * fresnel(-ray.y, 0.02)));
+    lit = mix(lit, mirrored, water * (0.3 + 0.68 * fresnel(-ray.y, 0.02)));
   }
   vec4 mist = haze_along(eye, ray, range);
   return lit * mist.a + mist.rgb;
@@ -120,15 +128,15 @@ void main() {
   float rise = ray.y / level + eye.y / range_distance();
   float ground = saturate(0.5 - rise / pixel_angle);
   result = vec4(far.rgb, 1.0);
-  if (rise > -pixel_angle && rise < 0.08) {
+  if (SHOWS_RANGE) {
     vec4 rock = mountains_at(ray, max(rise, 0.0), 1.3 * pixel_angle);
     result = mix(result, vec4(rock.rgb, 0.0), rock.a);
   }
-  if (ground > 0.0) {
+  if (SHOWS_GROUND && ground > 0.0) {
     float fall = max(-ray.y, 0.9 * eye.y / range_distance());
     float range = eye.y / fall;
     Footprint at = Footprint(eye.xz + ray.xz * range, ray.xz / level * (range * pixel_angle / fall), range * pixel_angle);
-    result = mix(result, vec4(ground_light(at, ray, range, far), 0.0), ground);
+    result = mix(result, vec4(ground_light(at, ray, range, far.a), 0.0), ground);
   }
   result = vec4(air.rgb + air.a * result.rgb, mix(1.0, result.a, air.a));
 }

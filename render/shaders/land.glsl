@@ -26,6 +26,7 @@ vec4 haze_along(vec3 origin, vec3 ray, float range) {
   vec3 middle = origin + ray * (0.5 * range);
   float through = exp(-haze * range * exp(-max(middle.y, 0.0) / SCALE_HEIGHT));
   vec3 glow = sky_gradient(normalize(vec3(ray.x, 0.5 * abs(ray.y) + 0.015, ray.z)));
+  glow = mix(glow, zenith, 0.5 * overcast);
   return vec4(glow * (square(skylight_at(middle.xz)) * (1.0 - through)), through);
 }
 
@@ -38,6 +39,6 @@ vec4 mountains_at(vec3 ray, float rise, float blur) {
   vec3 albedo = mix(vec3(0.36, 0.28, 0.2), vec3(0.2, 0.15, 0.125), saturate(3.0 * (1.0 - normal.y) + 9.0 * rise));
   vec3 lit = albedo * (sun * saturate(dot(normal, to_sun)) + ambient * (0.5 + 0.5 * normal.y));
   float through = exp(-haze * pan_radius * (1.0 + 3.0 * rock.z) * (1.0 - 5.0 * min(rise, TOP)));
-  vec3 air = mix(sky_gradient(normalize(vec3(ray.x, 0.03, ray.z))), zenith, 0.22);
+  vec3 air = mix(sky_gradient(normalize(vec3(ray.x, 0.03, ray.z))), zenith, 0.22 + 0.5 * overcast);
   return vec4(mix(air, lit, through), saturate(0.5 + min(rock.w, 1.0 - rise / TOP) * TOP / blur));
 }

@@ -10,7 +10,7 @@ uniform sampler2D rainbow_profile;
 // The shafts' optical depth along a ray, out to `limit`. Each is a leaning Gaussian column,
 // integrated in closed form, and combed by streaks that fall.
 float shaft_depth(vec3 origin, vec3 ray, float limit) {
-  const float EXTINCTION = 0.0021;  // 1/m, a downpour's
+  const float EXTINCTION = 0.0036;  // 1/m, a downpour's
   const float LEAN = 0.22;          // east per metre of fall, from the outflow
   vec2 level = ray.xz + vec2(LEAN * ray.y, 0.0);
   float per_level = inversesqrt(dot(level, level) + 1e-4);
@@ -35,13 +35,19 @@ float shaft_depth(vec3 origin, vec3 ray, float limit) {
 }
 
 vec3 rain_light(vec3 ray) {
-  return 0.55 * ambient + cloud_sun * cloud_tint * 0.018 + 0.3 * sun * (1.0 - overcast) +
+  return 0.8 * ambient + cloud_sun * cloud_tint * 0.016 + 0.16 * sun * (1.0 - overcast) +
          0.05 * flash * phase(dot(ray, normalize(flash_position - eye)), 0.6);
 }
 
-// Sunlit drops lie in front of the storm. The curtain of them thins toward its top.
-vec3 rainbow_light(vec3 ray) {
-  float angle = acos(clamp(-dot(ray, to_sun), -1.0, 1.0));
-  vec3 bow = textureLod(rainbow_profile, vec2(angle / (0.5 * PI), 0.5), 0.0).rgb;
-  return sun * bow * (0.26 * rainbow * smoothstep(-0.035, 0.03, ray.y) * (1.0 - 0.75 * saturate(ray.y)));
+// The last of the rain stands opposite the sun as a curtain, which thins toward its top. Its sunlit
+// drops return the bow and dim what is behind: its light, and the share that it lets through.
+vec4 rain_curtain(vec3 ray) {
+  float opposite = clamp(-dot(ray, to_sun), -1.0, 1.0);
+  vec3 bow = textureLod(rainbow_profile, vec2(acos(opposite) / (0.5 * PI), 0.5), 0.0).rgb;
+  float across = dot(ray.xz, vec2(-to_sun.z, to_sun.x)) / (length(ray.xz) + 0.2) + 0.12 * ray.y;
+  vec4 folds = textureLod(mottling, vec2(0.3 * across, 0.012 * ray.y + 0.0006 * time), 1.0);
+  float standing = rainbow * smoothstep(-0.03, 0.02, ray.y);
+  float thick = standing * smoothstep(-0.1, 0.6, opposite) * (0.45 + 0.5 * folds.r) *
+                (1.0 - smoothstep(0.05, 0.25 + 0.9 * folds.r, ray.y));
+  return vec4(0.5 * ambient * thick + sun * bow * (0.22 * standing * (1.0 - saturate(ray.y))), 1.0 - thick);
 }

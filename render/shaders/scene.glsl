@@ -20,6 +20,7 @@ uniform vec3 cloud_flash;
 
 uniform vec3 deck_centre;
 uniform float cloud_base;
+uniform float anvil;
 uniform float overcast;
 uniform float flood;
 uniform float rain;

@@ -13,9 +13,9 @@ Image billows() {
   Image image = paint({kTexels, kTexels, kTexels}, 1, [&](float x, float y, float z, float* texel) {
     const auto bump = [&](const CellNoise& cells) {
       const float distance = cells.nearest(x, y, z);
-      return -distance * (0.45F + 0.55F * distance);
+      return -distance * distance;
     };
-    *texel = bump(large) + 0.42F * bump(small);
+    *texel = bump(large) + 0.4F * bump(small);
   });
   const auto mean =
       static_cast<float>(std::accumulate(image.values.begin(), image.values.end(), 0.0) /

@@ -14,6 +14,7 @@ struct Light {
   Rgb cloud_sun = Rgb::Zero();   // on the deck, which stays legible when the ground is dark
   Rgb cloud_tint = Rgb::Ones();  // of light that has come through thick cloud
   Rgb ambient = Rgb::Zero();
+  Rgb fill = Rgb::Zero();  // on aircraft alone, so that they read against a dark sky
   Rgb zenith = Rgb::Zero();
   Rgb horizon = Rgb::Zero();
   double haze = 0;   // extinction of the air at the ground
@@ -25,7 +26,7 @@ struct Light {
                       Field{"cloud_sun", "1", &Light::cloud_sun},
                       Field{"cloud_tint", "1", &Light::cloud_tint},
                       Field{"ambient", "1", &Light::ambient},
-                      Field{"zenith", "1", &Light::zenith},
+                      Field{"fill", "1", &Light::fill}, Field{"zenith", "1", &Light::zenith},
                       Field{"horizon", "1", &Light::horizon},
                       Field{"haze", "1/m", &Light::haze},
                       Field{"bloom", "1", &Light::bloom},

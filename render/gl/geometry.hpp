@@ -1,0 +1,34 @@
+// Vertex data, always as rows of vec4 attributes.
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include <cstdint>
+#include <span>
+
+namespace wingline::gl {
+
+/// Indexed triangles that never change.
+class Triangles {
+ public:
+  Triangles(std::span<const float> vertices, GLuint attributes, std::span<const std::uint32_t> indices);
+  void draw() const;
+
+ private:
+  GLuint vertex_array_;
+  GLsizei index_count_;
+};
+
+/// Quads that differ at each draw. A row describes one quad, and the shader places its four corners.
+class Quads {
+ public:
+  explicit Quads(GLuint attributes);
+  void draw(std::span<const float> rows) const;
+
+ private:
+  GLuint vertex_array_;
+  GLuint buffer_;
+  GLuint attributes_;
+};
+
+}  // namespace wingline::gl
