@@ -1,8 +1,6 @@
 #include "render/renderer.hpp"
 
 #include <cmath>
-#include <chrono> //PROF
-#include <cstdio> //PROF
 
 #include "render/gl/context.hpp"
 #include "render/passes/air.hpp"
@@ -15,9 +13,9 @@ namespace wingline {
 namespace {
 
 Size scaled(Size size, double scale) {
-  return {static_cast<int>(std::ceil(size.width * scale)), static_cast<int>(std::ceil(size.height * scale))};
+  return {static_cast<int>(std::ceil(size.width * scale)),
+          static_cast<int>(std::ceil(size.height * scale))};
 }
-void tick(const char* n) { static bool on = getenv("PROF"); if (!on) return; static auto t = std::chrono::steady_clock::now(); glFinish(); auto u = std::chrono::steady_clock::now(); fprintf(stderr, "%s %.0f%s", n, std::chrono::duration<double>(u - t).count() * 1e3, n[0]=='E' ? "\n" : " "); t = u; } //PROF
 
 }  // namespace
 
@@ -38,12 +36,9 @@ class Renderer::Passes {
 
   void draw(const Moment& now, std::uint8_t* pixels) {
     const View view(now.camera, size_);
-    tick("pre"); //PROF
     deck_.update(now);
-    tick("deck"); //PROF
     const Regions regions = find_regions(stage_.site(), now, view);
     air_.draw(now, view, regions);
-    tick("air"); //PROF
     const gl::Texture& probes = air_.probe(now, view, bodies_.pose(now));
     const std::vector<Streak> channel = lightning_channel(stage_, now);
 
@@ -52,25 +47,20 @@ class Renderer::Passes {
       bodies_.draw_reflections(now, view, probes, air_.beyond());
     }
     const gl::Texture& shadows = bodies_.draw_shadows(now, view);
-    tick("onground"); //PROF
     draw_ground(now, view, regions, shadows);
-    tick("ground"); //PROF
 
     streaks_.draw(channel, view, picture_, StreakPass::Kind::kGlowing);
     streaks_.draw(vapour_trails(stage_, now), view, picture_, StreakPass::Kind::kMisty);
-    tick("trails"); //PROF
     bodies_.draw(now, view, probes, picture_);
-    tick("bodies"); //PROF
     streaks_.draw(raindrops(now), view, picture_, StreakPass::Kind::kMisty);
-    tick("rain"); //PROF
 
     photograph(now, lens_.draw(now, view, picture_.texture));
     glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    tick("End"); //PROF
   }
 
  private:
-  void draw_ground(const Moment& now, const View& view, const Regions& regions, const gl::Texture& shadows) {
+  void draw_ground(const Moment& now, const View& view, const Regions& regions,
+                   const gl::Texture& shadows) {
     picture_.target.use();
     ground_program_.fill(regions, [&](gl::Program& program) {
       land_.describe(use_scene(program, now, view));
@@ -79,14 +69,14 @@ class Renderer::Passes {
   }
 
   void photograph(const Moment& now, const gl::Texture& glare) {
-    tick("lens"); //PROF
     print_.target.use();
     photograph_program_.use()
         .set("picture", picture_.texture)
         .set("glare", glare)
         .set("stop_down", now.stop_down)
         .set("frame", static_cast<int>(now.frame));
-    for_each_field<Grade>([&](const auto& field) { photograph_program_.set(field.name, now.grade.*field.member); });
+    for_each_field<Grade>(
+        [&](const auto& field) { photograph_program_.set(field.name, now.grade.*field.member); });
     photograph_program_.fill();
   }
 
@@ -113,7 +103,8 @@ const Quality& quality_named(std::string_view name) {
 }
 
 Renderer::Renderer(const Stage& stage, const Quality& quality, Size size) : stage_(stage) {
-  if (std::min(size.width, size.height) < kSmallestSide || std::max(size.width, size.height) > kLargestSide) {
+  if (std::min(size.width, size.height) < kSmallestSide ||
+      std::max(size.width, size.height) > kLargestSide) {
     throw Error("the picture is ", size.width, "x", size.height, "; each side must be from ",
                 kSmallestSide, " to ", kLargestSide, " pixels");
   }

@@ -57,8 +57,7 @@ def reflight(flight: Flight) -> list[Criterion]:
     # Bank and load are means over the window, so a leg starts along the window's mean direction.
     early, late = flight.at_window_ends(flight.position)
     mean_flow = (late - early) / flight.window_length - flight.steady_wind
-    whole_window = flight.window_length > flight.window - 1e-9
-    direction = np.where(whole_window, unit(mean_flow), flight.nose)
+    direction = np.where(flight.whole_window, unit(mean_flow), flight.nose)
     drift: Series = _sim.reflight_drift(
         flight.dt,
         flight.position.T,

@@ -14,16 +14,21 @@ LEAST_LEVERAGE = 0.25  # g; near 0 g rising air does no work, and the figure wou
 SOURCE = "the scenario's [air]: its thermals and drafts there, with its unmapped lift and sink"
 
 
-def polar(flight: Flight) -> tuple[float, float]:
-    """a and b of sink = a V^3 + b n^2 / V, which unlike a parabola holds at low speed and load."""
+def sink_rate(flight: Flight, speed: Series, load: Series) -> Series:
+    """The clean sink at an equivalent airspeed and a load, at sea level.
+
+    It is a V^3 + b n^2 / V, which unlike a parabola holds at low speed and at any load, scaled so
+    that it passes through each point of the polar at that point's lift coefficient.
+    """
     speeds, sinks = (np.array(flight.figures(name)) for name in ("polar_speeds", "polar_sinks"))
     terms = np.column_stack([speeds**3, 1 / speeds]) / sinks[:, None]
-    (a, b), *_ = np.linalg.lstsq(terms, np.ones(len(sinks)))
-    return float(a), float(b)
+    fit, *_ = np.linalg.lstsq(terms, np.ones(len(sinks)))
+    scale = np.interp(speed / np.sqrt(np.maximum(load, 1e-6)), speeds, 1 / (terms @ fit))
+    sink: Series = scale * (fit[0] * speed**3 + fit[1] * load**2 / speed)
+    return sink
 
 
 def energy(flight: Flight) -> list[Criterion]:
-    profile, induced = polar(flight)
     loading = flight.figure("mass") * G / flight.figure("wing_area")
     brakes = flight.figure("airbrake_drag") * SEA_LEVEL_DENSITY / (2 * loading)
     thinness = flight.density / SEA_LEVEL_DENSITY
@@ -35,14 +40,15 @@ def energy(flight: Flight) -> list[Criterion]:
         velocity = flight.air_velocity - UP * extra
         speed = np.maximum(norm(velocity), SLOWEST_FLIGHT)
         gained = dot(flight.force, velocity) / G
-        load_squared = dot(flight.force, flight.force) / G**2 - (gained / speed) ** 2
-        sink = profile * thinness * speed**3 + induced * load_squared / (thinness * speed)
+        load = np.sqrt(np.maximum(dot(flight.force, flight.force) / G**2 - (gained / speed) ** 2, 0))
+        sink = sink_rate(flight, speed * np.sqrt(thinness), load) / np.sqrt(thinness)
         clean.append(gained + sink)
         braked.append(gained + sink + brakes * thinness * speed**3)
     leverage = np.maximum(np.abs(flight.force[1]) / G, LEAST_LEVERAGE)
     lacking: Series = np.minimum(*clean) / leverage
     spare: Series = -np.maximum(*braked) / leverage
 
+    where = flight.airborne & flight.whole_window
     most = flight.recorded("wind")[1] + air.unmapped_lift
     least = flight.recorded("wind")[1] - air.unmapped_sink
     return [
@@ -56,7 +62,7 @@ def energy(flight: Flight) -> list[Criterion]:
                 f"needs {lacking[frame]:.1f} m/s more lift there, or that much less climb; "
                 "gaining speed costs height too"
             ),
-            flight.airborne,
+            where,
             scale=10,
         ),
         Criterion(
@@ -68,7 +74,7 @@ def energy(flight: Flight) -> list[Criterion]:
             lambda frame: (
                 f"needs {spare[frame]:.1f} m/s more sink there, or that much less descent"
             ),
-            flight.airborne,
+            where,
             floor=True,
             scale=10,
         ),

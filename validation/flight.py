@@ -116,6 +116,11 @@ class Flight:
         return self._window_ends[1] - self._window_ends[0]
 
     @cached_property
+    def whole_window(self) -> Mask:
+        """False within half a window of either end of the flight."""
+        return self.window_length > self.window - 1e-9
+
+    @cached_property
     def flow(self) -> Series:
         """The velocity that the nose should point along."""
         return self.velocity - self.steady_wind
@@ -170,15 +175,8 @@ class Flight:
         if self.coordinated:
             lost |= (np.abs(self.nose[1]) > 0.98) | (np.abs(self.turn_rate) * self.window > 2.5)
         frames = self.window / self.dt
-        defined = ~vectors.widen(lost, int(frames / 2) + 1, int(frames * SETTLING_WINDOWS))
-        # Where the track cuts the path short, the kernel's window saw what the track does not hold.
-        path = self.film[self.name].path
-        half = self.window / 2
-        if path.start < self.time[0] - 1e-9:
-            defined &= self.time >= self.time[0] + half
-        if path.end > self.time[-1] + 1e-9:
-            defined &= self.time <= self.time[-1] - half
-        return defined
+        near_lost = vectors.widen(lost, int(frames / 2) + 1, int(frames * SETTLING_WINDOWS))
+        return self.whole_window & ~near_lost
 
     @cached_property
     def density(self) -> Series:

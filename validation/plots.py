@@ -82,7 +82,7 @@ def _only(values: Series | float, where: Mask | bool) -> Series:
 
 
 def _legend_above(axes: Axes) -> None:
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=4, borderaxespad=0)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0)
 
 
 @styled
@@ -193,7 +193,7 @@ def against_limits(
     flight: Flight, checks: Sequence[Check] = (), names: Sequence[str] = (*PANELS,)
 ) -> Figure:
     """A panel over time for each named check. Failed stretches are red and waived ones amber."""
-    figure = Figure(figsize=(10, 0.6 + 1.75 * len(names)))
+    figure = Figure(figsize=(10, 1.4 + 1.7 * len(names)))
     column = figure.subplots(len(names), sharex=True, squeeze=False)[:, 0]
     for name, axes in zip(names, column, strict=True):
         title, draw = PANELS[name]
@@ -250,7 +250,7 @@ def comparison(
             values.plot(time, estimate, color=colour, linewidth=1.1, label=name)
             errors.plot(time, np.subtract(estimate, known), color=colour, linewidth=1.1)
         values.set_title(title)
-        errors.set_title("Error")
+        errors.set_title("Difference")
     figure.legend(*rows[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     for axes in rows[-1]:
         axes.set_xlabel("time (s)")

@@ -31,7 +31,8 @@ void describe_attributes(GLuint count, GLuint divisor) {
 
 }  // namespace
 
-Triangles::Triangles(std::span<const float> vertices, GLuint attributes, std::span<const std::uint32_t> indices)
+Triangles::Triangles(std::span<const float> vertices, GLuint attributes,
+                     std::span<const std::uint32_t> indices)
     : vertex_array_(bind_new_vertex_array()), index_count_(static_cast<GLsizei>(indices.size())) {
   bind_new_buffer(GL_ARRAY_BUFFER, std::as_bytes(vertices));
   bind_new_buffer(GL_ELEMENT_ARRAY_BUFFER, std::as_bytes(indices));
@@ -44,15 +45,19 @@ void Triangles::draw() const {
 }
 
 Quads::Quads(GLuint attributes)
-    : vertex_array_(bind_new_vertex_array()), buffer_(bind_new_buffer(GL_ARRAY_BUFFER, {})), attributes_(attributes) {
+    : vertex_array_(bind_new_vertex_array()),
+      buffer_(bind_new_buffer(GL_ARRAY_BUFFER, {})),
+      attributes_(attributes) {
   describe_attributes(attributes, 1);
 }
 
 void Quads::draw(std::span<const float> rows) const {
   glBindVertexArray(vertex_array_);
   glBindBuffer(GL_ARRAY_BUFFER, buffer_);
-  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(rows.size_bytes()), rows.data(), GL_STREAM_DRAW);
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(rows.size() / 4 / attributes_));
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(rows.size_bytes()), rows.data(),
+               GL_STREAM_DRAW);
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4,
+                        static_cast<GLsizei>(rows.size() / 4 / attributes_));
 }
 
 }  // namespace wingline::gl

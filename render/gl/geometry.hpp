@@ -11,7 +11,8 @@ namespace wingline::gl {
 /// Indexed triangles that never change.
 class Triangles {
  public:
-  Triangles(std::span<const float> vertices, GLuint attributes, std::span<const std::uint32_t> indices);
+  Triangles(std::span<const float> vertices, GLuint attributes,
+            std::span<const std::uint32_t> indices);
   void draw() const;
 
  private:
@@ -19,7 +20,8 @@ class Triangles {
   GLsizei index_count_;
 };
 
-/// Quads that differ at each draw. A row describes one quad, and the shader places its four corners.
+/// Quads that differ at each draw. A row describes one quad, and the shader places its four
+/// corners.
 class Quads {
  public:
   explicit Quads(GLuint attributes);

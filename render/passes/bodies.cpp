@@ -182,7 +182,8 @@ void BodyPass::draw_tile(const Body& body, Role role, const Moment& now, const V
 
   // Alpha is the picture's bloom weight, which a body takes away; a reflection leaves it alone.
   const double height = body.world_from_body.translation().y() / now.to_sun().y();
-  const gl::Blending blending(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, role == Role::kReflection ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+  const gl::Blending blending(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO,
+                              role == Role::kReflection ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
   onto.target.use();
   glViewport(pixels.min().x(), pixels.min().y(), extent.x(), extent.y());
   resolve_program_.use()

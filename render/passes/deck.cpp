@@ -62,7 +62,8 @@ void DeckVolumes::compute(const SkyState& sky, int slot) {
               shape_);
   fill_layers(light_program_.use()
                   .set("shape", shape_.texture)
-                  .set("billows", billows_).set("slot", slot)
+                  .set("billows", billows_)
+                  .set("slot", slot)
                   .set("to_sun", direction(sky.sun_bearing, sky.sun_elevation)),
               light_);
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);

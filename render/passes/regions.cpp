@@ -60,10 +60,12 @@ Regions find_regions(const Site& site, const Moment& now, const View& view) {
       const Eigen::Array2d low = Eigen::Array2d(column, row) / count;
       const Eigen::Array2d high = Eigen::Array2d(column + 1, row + 1) / count;
       unsigned features =
-          features_of({(2 * low - 1 - overlap).matrix(), (2 * high - 1 + overlap).matrix()}, site, view, world_from_screen);
+          features_of({(2 * low - 1 - overlap).matrix(), (2 * high - 1 + overlap).matrix()}, site,
+                      view, world_from_screen);
       if ((features & kGround) != 0 && now.sky.flood > 0) features |= kFlood;
       if (now.sky.rainbow > 0) features |= kBow;
-      const Eigen::Vector4f block = Eigen::Vector4d(low.x(), low.y(), high.x(), high.y()).cast<float>();
+      const Eigen::Vector4f block =
+          Eigen::Vector4d(low.x(), low.y(), high.x(), high.y()).cast<float>();
       std::vector<Eigen::Vector4f>& blocks = regions[features];
       if (!blocks.empty() && blocks.back()[2] == block[0] && blocks.back()[1] == block[1]) {
         blocks.back()[2] = block[2];
@@ -78,11 +80,14 @@ Regions find_regions(const Site& site, const Moment& now, const View& view) {
 RegionProgram::RegionProgram(std::string fragment, unsigned heeded)
     : fragment_(std::move(fragment)), heeded_(heeded) {}
 
-void RegionProgram::fill(const Regions& regions, const std::function<void(gl::Program&)>& describe) {
+void RegionProgram::fill(const Regions& regions,
+                         const std::function<void(gl::Program&)>& describe) {
   for (const auto& [all_features, blocks] : regions) {
     const unsigned features = all_features & heeded_;
-    describe(programs_.try_emplace(features, fragment_, "region.vert", text("#define FEATURES ", features))
-                 .first->second);
+    describe(
+        programs_
+            .try_emplace(features, fragment_, "region.vert", text("#define FEATURES ", features))
+            .first->second);
     quads_.draw({blocks.front().data(), 4 * blocks.size()});
   }
 }

@@ -1,5 +1,4 @@
 // A line blurred by a Gaussian. Its ends fade so that two streaks that meet sum to one.
-in vec2 pixel;
 flat in vec4 near;
 flat in vec4 far;
 flat in vec4 tint;
@@ -8,7 +7,7 @@ out vec4 result;
 void main() {
   vec2 line = far.xy - near.xy + vec2(1e-4, 0.0);
   float size = length(line);
-  vec2 offset = pixel - near.xy;
+  vec2 offset = gl_FragCoord.xy - near.xy;
   float along = dot(offset, line) / size;
   vec2 section = mix(near.zw, far.zw, clamp(along / size, 0.0, 1.0));
   float aside = (offset.x * line.y - offset.y * line.x) / (size * section.x);

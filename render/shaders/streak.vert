@@ -5,7 +5,6 @@ layout(location = 2) in vec4 light_and_opacity;
 
 uniform vec2 half_size;
 
-out vec2 pixel;
 flat out vec4 near;
 flat out vec4 far;
 flat out vec4 tint;
@@ -14,7 +13,7 @@ void main() {
   vec2 along = normalize(far_end.xy - near_end.xy + vec2(1e-4, 0.0));
   vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
   vec4 end = corner.x < 0.0 ? near_end : far_end;
-  pixel = end.xy + 2.4 * end.z * (corner.x * along + corner.y * vec2(-along.y, along.x));
+  vec2 pixel = end.xy + 2.4 * end.z * (corner.x * along + corner.y * vec2(-along.y, along.x));
   near = near_end;
   far = far_end;
   tint = light_and_opacity;

@@ -76,6 +76,15 @@ HWY_INLINE Real3 coordinated_lift(const Cue& cue, const Real3& before, const Rea
   return lift * hn::IfThenZeroElse(lost, all(1));
 }
 
+/// Near an end of the path the window lies to one side, so in a turn its change of velocity is that
+/// of another heading. This turns it about the vertical, by `share` of the angle from `mean` to `now`.
+HWY_INLINE Real3 recentred(const Real3& change, const Real3& mean, const Real3& now, Real share) {
+  const Real sine = share * (mean.x * now.z - mean.z * now.x) * dot(mean, now) *
+                    inverse(dot(mean, mean) * dot(now, now));
+  const Real cosine = all(1) - sine * sine * all(0.5);
+  return {change.x * cosine - change.z * sine, change.y, change.z * cosine + change.x * sine};
+}
+
 HWY_INLINE Cue cue_at(const CurveTable& curve, const AttitudeTable& attitude, Real t) {
   const Piece piece(curve, t);
   const Real early = hn::Max(t - all(attitude.window / 2), all(curve.start));
@@ -88,13 +97,19 @@ HWY_INLINE Cue cue_at(const CurveTable& curve, const AttitudeTable& attitude, Re
   cue.position = piece.position();
   cue.velocity = piece.velocity();
   cue.speed = hn::Sqrt(dot(cue.velocity, cue.velocity));
-  cue.flow =
-      cue.velocity - Real3{all(attitude.wind[0]), all(attitude.wind[1]), all(attitude.wind[2])};
+  const Real3 wind{all(attitude.wind[0]), all(attitude.wind[1]), all(attitude.wind[2])};
+  cue.flow = cue.velocity - wind;
   const Real per_airspeed = inverse(hn::Sqrt(dot(cue.flow, cue.flow)));
   cue.nose = cue.flow * per_airspeed;
 
+  Real3 change = after - before;
+  const Mask lopsided = hn::Or(early == all(curve.start), late == all(curve.end));
+  if (!hn::AllFalse(kReal, lopsided)) {
+    const Real share = hn::Min(hn::Abs(early + late - t - t) * all(8 / attitude.window), all(1));
+    change = choose(lopsided, recentred(change, before + after - wind - wind, cue.flow, share), change);
+  }
+
   // A difference of velocities is the chord of an arc of angle a, short of it by a^2 / 24.
-  const Real3 change = after - before;
   const Real3 across = change - cue.nose * dot(change, cue.nose);
   const Real angle_squared = hn::Min(dot(across, across) * per_airspeed * per_airspeed, all(4));
   cue.force = (change + across * (angle_squared * all(1.0 / 24))) * per_second;

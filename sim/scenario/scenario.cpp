@@ -27,7 +27,9 @@ std::vector<Glider> read_aircraft(const Section& root, const std::shared_ptr<con
   if (const toml::table* table = root["airframe"].node().as_table()) {
     for (const auto& item : *table) types.push_back(item.first.str());
   }
-  const Section airframes = root["airframe"].section(types);
+  const Section tables = root["airframe"].section(types);
+  std::vector<Airframe> airframes;
+  for (const auto type : types) airframes.push_back(read_airframe(tables[type]));
 
   std::vector<Glider> aircraft;
   for (const Entry& item : root.list_of("aircraft", kMostAircraft)) {
@@ -43,9 +45,9 @@ std::vector<Glider> read_aircraft(const Section& root, const std::shared_ptr<con
     if (const auto model = table.find("attitude")) {
       attitude.model = static_cast<AttitudeModel>(model->choice({"lift", "coordinated"}));
     }
-    Airframe airframe = read_airframe(airframes[types[table["airframe"].choice(types)]]);
+    const Airframe& airframe = airframes[table["airframe"].choice(types)];
     const Keys keys = read_keys(table["keys"], aircraft);
-    aircraft.emplace_back(name, std::move(airframe), keys, attitude, air, weather);
+    aircraft.emplace_back(name, airframe, keys, attitude, air, weather);
   }
   if (aircraft.empty()) {
     throw Error(place_of(root.node().source()), ": the scenario needs at least one [[aircraft]]");

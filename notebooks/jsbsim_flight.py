@@ -1,0 +1,88 @@
+"""A flight of JSBSim's sailplane, the model SGS: a truth that Wingline did not produce."""
+
+from dataclasses import dataclass
+
+import jsbsim
+import numpy as np
+from numpy.typing import NDArray
+
+FOOT = 0.3048  # m
+KNOT = 1852 / 3600  # m/s
+RATE = 120  # integration steps a second
+
+# The pilot's plan: from each time (s), a bank (deg) and an airspeed (m/s). Turns, two reversals,
+# a dive, and the pull-up that ends it.
+PLAN = [(0, 0, 26), (8, 30, 26), (24, -30, 26), (38, 45, 28), (54, -45, 28), (68, 0, 26)]
+PLAN += [(76, 0, 48), (88, 0, 26)]
+DURATION = 105  # s
+MEASURED = ("attitude/phi-rad", "accelerations/Nz", "accelerations/Ny")
+
+
+@dataclass(frozen=True)
+class Truth:
+    """In Wingline's frame and units, one row a sample."""
+
+    time: NDArray[np.float64]
+    position: NDArray[np.float64]
+    bank: NDArray[np.float64]
+    load_factor: NDArray[np.float64]
+    side_load: NDArray[np.float64]
+
+
+def fly(east_wind: float, roll_rate_deg: float, samples_a_second: int = 10) -> Truth:
+    """Flies the plan with a simple autopilot, in a wind that blows toward the east."""
+    jsbsim.FGJSBBase().debug_lvl = 0
+    sim = jsbsim.FGFDMExec(None)
+    sim.load_model("SGS")
+    sim.set_dt(1 / RATE)
+    sim["ic/h-sl-ft"], sim["ic/gamma-deg"], sim["ic/psi-true-deg"] = 1500 / FOOT, -2.5, 0
+    sim["ic/vc-kts"] = 26 / KNOT
+    sim.run_ic()
+    sim["atmosphere/wind-east-fps"] = east_wind / FOOT
+
+    rows, place, trim, bank_goal = [], np.array([0.0, 1500.0, 0.0]), 0.0, 0.0
+    ball, roll_step = 0.0, np.radians(roll_rate_deg) / RATE
+    settling = 40 * RATE  # steps before the record starts, in which it takes up the wind
+    for step in range(-settling, DURATION * RATE + 1):
+        time = step / RATE
+        _, bank, speed = next(leg for leg in reversed(PLAN) if leg[0] <= max(time, 0))
+        bank_goal += np.clip(np.radians(bank) - bank_goal, -roll_step, roll_step)
+        bank_error = bank_goal - sim["attitude/phi-rad"]
+        speed_error = sim["velocities/vc-kts"] * KNOT - speed
+        pitch_error = np.clip(0.05 * speed_error, -0.45, 0.5) - sim["attitude/theta-rad"]
+        trim += (0.15 * pitch_error) / RATE
+        # The pilot keeps the ball in the middle, as far as the rudder can, and leads with it in a roll.
+        ball += 0.5 * sim["accelerations/Ny"] / RATE
+        slip_goal = ball - 0.27 * sim["velocities/p-rad_sec"]
+        controls = {
+            "aileron": 2.5 * bank_error - 0.6 * sim["velocities/p-rad_sec"],
+            "elevator": 0.9 * sim["velocities/thetadot-rad_sec"] - 1.4 * pitch_error - trim,
+            "rudder": 25 * (slip_goal - sim["aero/beta-rad"]) - 5 * sim["aero/betadot-rad_sec"],
+        }
+        for surface, demand in controls.items():
+            sim[f"fcs/{surface}-cmd-norm"] = float(np.clip(demand, -1, 1))
+
+        before = _velocity(sim)
+        if step >= 0 and step % (RATE // samples_a_second) == 0:
+            rows.append([time, *place, *(sim[name] for name in MEASURED)])
+        sim.run()
+        place = place + (before + _velocity(sim)) / (2 * RATE)
+
+    table = np.array(rows)
+    return Truth(table[:, 0], table[:, 1:4], *table[:, 4:].T)
+
+
+def _velocity(sim: jsbsim.FGFDMExec) -> NDArray[np.float64]:
+    east, down, north = (sim[f"velocities/v-{axis}-fps"] for axis in ("east", "down", "north"))
+    return np.array([east, -down, -north]) * FOOT
+
+
+def central_differences(truth: Truth) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The usual estimate of bank and load: the same physics, but blind to the wind."""
+    velocity = np.gradient(truth.position, truth.time, axis=0, edge_order=2)
+    force = np.gradient(velocity, truth.time, axis=0, edge_order=2) + np.array([0, 9.80665, 0])
+    nose = velocity / np.linalg.norm(velocity, axis=1, keepdims=True)
+    right = np.cross(nose, [0, 1, 0])
+    right /= np.linalg.norm(right, axis=1, keepdims=True)
+    sideways, upward = np.vecdot(force, right), np.vecdot(force, np.cross(right, nose))
+    return np.arctan2(sideways, upward), np.hypot(sideways, upward) / 9.80665

@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+
+file(GLOB test_sources CONFIGURE_DEPENDS sim/*_test.cpp)
+add_executable(wingline_tests ${test_sources})
+target_link_libraries(wingline_tests PRIVATE wingline::sim GTest::gmock GTest::gmock_main)
+target_compile_definitions(wingline_tests PRIVATE WINGLINE_DATA="${PROJECT_SOURCE_DIR}/data")
+if(WINGLINE_RENDER)
+  file(GLOB render_test_sources CONFIGURE_DEPENDS render/*_test.cpp)
+  target_sources(wingline_tests PRIVATE ${render_test_sources})
+  target_link_libraries(wingline_tests PRIVATE wingline::render)
+endif()
+add_test(NAME wingline_tests COMMAND wingline_tests)
+
+add_executable(wingline_benchmarks benchmarks/kernel_benchmark.cpp)
+target_link_libraries(wingline_benchmarks PRIVATE wingline::sim benchmark::benchmark_main)
+target_compile_definitions(wingline_benchmarks PRIVATE WINGLINE_DATA="${PROJECT_SOURCE_DIR}/data")

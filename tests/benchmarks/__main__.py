@@ -1,0 +1,22 @@
+"""./run bench [NAME]...: each benchmark beside its yardstick, in one run."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import batches, commands, frames, poses
+
+BENCHMARKS = {
+    "poses": poses.run,
+    "commands": commands.run,
+    "batch": batches.run,
+    "render": frames.run,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")
+    for name in sys.argv[1:] or BENCHMARKS:
+        print(f"\n== {name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            BENCHMARKS[name](Path(folder))

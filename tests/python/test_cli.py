@@ -1,0 +1,107 @@
+import ast
+import json
+import math
+import subprocess
+import sys
+from html.parser import HTMLParser
+from importlib import import_module
+
+import pytest
+
+from tests.python.conftest import ROOT, SMALLEST, aircraft, refusal, run
+
+STALLED = aircraft([[0, 0, 500, 0], [10, 100, 500, 0]])
+
+
+def test_demo_leaves_a_track_a_report_and_a_film(tmp_path):
+    printed = run("demo", "-o", tmp_path / "new", "--to", 0.25, "--size", "160x90").stdout
+    assert "PASSED" in printed
+    assert sorted(path.name for path in (tmp_path / "new").iterdir()) == [
+        f"green-sky.{end}" for end in ("h5", "html", "mp4")
+    ]
+
+
+def test_validate_prints_one_object_a_track_and_exits_1_on_a_failure(green_sky, fly):
+    lines = run("validate", green_sky, fly(STALLED), "--json", expect=1).stdout.splitlines()
+    good, bad = map(json.loads, lines)
+    assert (good["track"], good["passed"], bad["passed"]) == (str(green_sky), True, False)
+    keys = {"name", "body", "status", "worst", "limit", "unit", "time", "source"}
+    assert all(check.keys() >= keys for check in good["checks"] + bad["checks"])
+    assert "needs 20 m/s" in run("validate", fly(STALLED), expect=1).stdout
+
+
+def test_info_reports_the_sky_and_the_ships(green_sky):
+    assert "The diving turn" in run("info", green_sky).stdout
+    assert "bank 41.9 deg" in run("info", green_sky, "--at", 25).stdout
+    now = json.loads(run("info", green_sky, "--at", 59, "--json").stdout)["at"]
+    assert (now["frame"], now["sky"]["flash_level"], now["sky"]["storm"]) == (1416, 1, 1)
+    assert now["aircraft"]["KILO"]["heading"] == pytest.approx(math.pi / 2, abs=0.2)
+
+
+def test_a_copied_scenario_is_the_shipped_film(green_sky, tmp_path):
+    run("copy", "green-sky", "-o", tmp_path / "mine.toml")
+    run("simulate", tmp_path / "mine.toml", "-o", tmp_path / "mine.h5")
+    assert (tmp_path / "mine.h5").read_bytes() == green_sky.read_bytes()
+    assert "it exists" in refusal("copy", "ls4", "-o", tmp_path / "mine.toml")
+
+
+def test_bad_input_gets_one_message_and_loses_nothing(green_sky, scenario, tmp_path):
+    source, old = scenario(), tmp_path / "old.h5"
+    old.write_text("old")
+    assert "no shipped film of that name (" in refusal("simulate", "green", "-o", old)
+    assert "KEY=VALUE" in refusal("simulate", source, "-o", old, "--set", "air")
+    assert "film.fps is -1" in refusal("simulate", source, "-o", old, "--fps", -1)
+    assert "WINGLINE_SIMD" in refusal("simulate", source, "-o", old, WINGLINE_SIMD="avx")
+    assert "this is the input" in refusal("simulate", source, "-o", source)
+    assert "this is the input" in refusal("validate", green_sky, "--report", green_sky)
+    assert "a folder" in refusal("simulate", source, "-o", tmp_path)
+    assert "cannot write" in refusal("simulate", source, "-o", old / "track.h5")
+    assert "outside the film" in refusal("info", green_sky, "--at", 123)
+    assert (old.read_text(), source.read_text()) == ("old", SMALLEST)
+    assert {*tmp_path.iterdir()} == {source, old}
+
+
+def test_simulating_and_validating_load_no_graphics(tmp_path):
+    program = f"""
+import wingline
+wingline.load("green-sky").record({str(tmp_path / "t.h5")!r})
+assert wingline.validate({str(tmp_path / "t.h5")!r}).passed
+assert "libepoxy" not in open("/proc/self/maps").read()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_the_report_is_self_contained_and_names_stay_text(fly, tmp_path):
+    name = "<script>alert(1)</script> $x^$ & _"
+    track = fly(STALLED.replace('"A"', f'"{name}"'), overrides={"film.title": "<b onclick=x>"})
+    assert name in run("validate", track, "--report", tmp_path / "r.html", expect=1).stdout
+    tags, sources, words = [], [], []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: (
+        tags.append(tag),
+        sources.extend(value for key, value in attributes if key in ("src", "href", "onclick")),
+    )
+    parser.handle_data = words.append
+    parser.feed((tmp_path / "r.html").read_text())
+    assert "script" not in tags
+    assert len(sources) == 3
+    assert all(source.startswith("data:image/png") for source in sources)
+    assert name in words
+    assert tags.index("h1") < tags.index("img") < tags.index("table")
+
+
+@pytest.mark.parametrize("name", ["_sim", "_render"])
+def test_the_stubs_name_what_the_modules_hold(name):
+    def public(names):
+        return {name for name in names if not name.startswith("_")}
+
+    def declared(body):
+        named = (node for node in body if not isinstance(node, ast.Import | ast.ImportFrom))
+        return {getattr(node, "name", None) or node.target.id: node for node in named}
+
+    module = import_module(f"wingline.{name}")
+    stubs = declared(ast.parse((ROOT / f"bindings/wingline/{name}.pyi").read_text()).body)
+    assert public(stubs) == public(dir(module))
+    for each, node in stubs.items():
+        if isinstance(node, ast.ClassDef):
+            assert public(declared(node.body)) == public(dir(getattr(module, each))), each

@@ -1,0 +1,112 @@
+"""The track format, read by other libraries, and its sameness."""
+
+import shutil
+
+import h5py
+import numpy as np
+import pytest
+import xarray
+
+import wingline
+from tests.python.conftest import ROOT, SMALLEST, refusal, run
+
+
+def datasets(file):
+    found = []
+    file.visititems(lambda _, item: found.append(item) if isinstance(item, h5py.Dataset) else None)
+    return found
+
+
+def test_h5py_finds_units_scales_and_checksums(green_sky):
+    with h5py.File(green_sky) as file:
+        assert file.attrs["format"] == "wingline-track"
+        assert (file.attrs["format_version"], file.attrs["fps"], file.attrs["seed"]) == (1, 24, 0)
+        assert np.array_equal(file["time"], np.arange(2928) / 24)
+        assert file["aircraft/position"].shape == (2928, 3, 3)
+        for dataset in datasets(file):
+            assert dataset.attrs["units"], dataset.name
+            assert dataset.fletcher32 or not dataset.shape, dataset.name
+            if not dataset.is_scale:
+                assert [len(axis[0]) for axis in dataset.dims] == list(dataset.shape)
+                assert all(
+                    h5py.h5ds.is_attached(dataset.id, axis[0].id, i)
+                    for i, axis in enumerate(dataset.dims)
+                )
+
+
+def test_xarray_selects_by_name_and_time(green_sky, film, fly):
+    with xarray.open_datatree(green_sky, engine="h5netcdf") as tree:
+        assert tree["aircraft"].bank.sel(name="KILO", time=25) == film["KILO"].pose(25).bank
+        assert tree["aircraft"].position.dims == ("time", "name", "xyz")
+    with xarray.open_datatree(
+        fly(SMALLEST.replace('"A"', '"\u00c5se"')), engine="h5netcdf"
+    ) as tree:
+        assert tree["aircraft"]["name"].values.tolist() == ["\u00c5se"]
+
+
+def test_every_dataset_is_documented(green_sky):
+    page = (ROOT / "docs/track-format.md").read_text() + (ROOT / "docs/scenario.md").read_text()
+    for name in wingline.open(green_sky).datasets:
+        assert f"{name.rpartition('/')[2]}`" in page, name
+
+
+@pytest.mark.parametrize(
+    ("threads", "environment"),
+    [
+        (1, {"WINGLINE_SIMD": "scalar"}),
+        (2, {"WINGLINE_SIMD": "sse4", "MALLOC_PERTURB_": "90"}),
+        (7, {"WINGLINE_SIMD": "avx2", "TZ": "Asia/Tokyo", "MALLOC_PERTURB_": "165"}),
+    ],
+)
+def test_a_track_has_the_same_bytes_however_it_is_run(green_sky, tmp_path, threads, environment):
+    run("simulate", "green-sky", "-o", tmp_path / "other.h5", "--threads", threads, **environment)
+    assert (tmp_path / "other.h5").read_bytes() == green_sky.read_bytes()
+
+
+def test_fps_only_resamples(green_sky, tmp_path):
+    wingline.load("green-sky", fps=48).record(tmp_path / "fine.h5")
+    coarse, fine = wingline.open(green_sky), wingline.open(tmp_path / "fine.h5")
+    for name in coarse.datasets:
+        step = 2 if coarse.shape(name)[:1] == (2928,) else 1
+        assert np.array_equal(
+            np.atleast_1d(fine.read(name))[::step], np.atleast_1d(coarse.read(name))
+        ), name
+
+
+def test_a_broken_track_is_refused_with_its_cause(green_sky, tmp_path):
+    path, whole = tmp_path / "bad.h5", green_sky.read_bytes()
+    assert "no such file" in refusal("validate", path)
+    path.write_text("time,x\n")
+    assert "not HDF5" in refusal("info", path)
+    path.write_bytes(whole[: len(whole) // 2])
+    assert "truncated" in refusal("validate", path)
+    h5py.File(path, "w").close()
+    assert "not a track" in refusal("validate", path)
+
+    with h5py.File(green_sky) as file:
+        at = file["aircraft/bank"].id.get_chunk_info(1).byte_offset + 100
+    path.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+    assert "damaged at /aircraft/bank" in refusal("validate", path)
+
+
+def replace(file, name, value):
+    del file[name]
+    if value is not None:
+        file[name] = value
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda file: file.attrs.modify("format_version", 2), "format version 2"),
+        (lambda file: replace(file, "aircraft/bank", None), "no dataset /aircraft/bank"),
+        (lambda file: replace(file, "aircraft/bank", np.zeros(5)), "/aircraft/bank"),
+        (lambda file: replace(file, "sky", h5py.ExternalLink("other.h5", "/")), "is a link"),
+    ],
+)
+def test_an_altered_track_is_refused(green_sky, tmp_path, change, cause):
+    path = shutil.copy(green_sky, tmp_path)
+    with h5py.File(path, "r+") as file:
+        change(file)
+    assert cause in refusal("validate", path)
+    assert cause in refusal("render", path, "--at", 1, "-o", tmp_path / "still.png")
