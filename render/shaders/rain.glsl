@@ -29,7 +29,9 @@ float shaft_depth(vec3 origin, vec3 ray, float limit) {
     float foot = rain_foot * (0.2 + 1.6 * streaks.r);
     float body = smoothstep(0.3 * foot - 60.0, foot + 120.0, height) * (1.0 - smoothstep(cloud_base, cloud_base + 300.0, height));
     float reached = smoothstep(-1.5, 1.5, (limit / per_level - along) / radius);
-    depth += radius * exp(-aside * aside) * max(ahead + reached - 1.0, 0.0) * body * (0.1 + 3.4 * streaks.a * streaks.r);
+    // Cut off before it is denormal: whether llvmpipe flushes those depends on what it drew before.
+    float core = exp(-min(aside * aside, 30.0));
+    depth += radius * core * max(ahead + reached - 1.0, 0.0) * body * (0.1 + 3.4 * streaks.a * streaks.r);
   }
   return depth * rain * EXTINCTION * sqrt(PI) * min(per_level, 2.0);
 }
