@@ -62,13 +62,18 @@ py::tuple air_at(const Film& film, const Numbers& places, const Numbers& times) 
                         column<AirSample>(samples, &AirSample::gust, {times.size()}));
 }
 
-void record_film(const Film& film, const fs::path& path, const Progress& progress) {
-  const py::gil_scoped_release released;
-  record(film, path, [&](std::size_t done) {
+/// Lets Ctrl-C stop work that runs without the GIL.
+Progress interruptible(const Progress& progress) {
+  return [&progress](std::size_t done) {
     const py::gil_scoped_acquire held;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
     if (progress) progress(done);
-  });
+  };
+}
+
+void record_film(const Film& film, const fs::path& path, const Progress& progress) {
+  const py::gil_scoped_release released;
+  record(film, path, interruptible(progress));
 }
 
 void bind_film(py::module_& module) {
@@ -138,7 +143,18 @@ py::object read_dataset(const TrackReader& track, const std::string& dataset, st
 }
 
 void bind_files(py::module_& module) {
+  py::class_<Difference>(module, "Difference")
+      .def_readonly("dataset", &Difference::dataset)
+      .def_readonly("count", &Difference::count)
+      .def_readonly("first", &Difference::first)
+      .def_readonly("last", &Difference::last);
   py::class_<TrackReader>(module, "TrackReader")
+      .def(
+          "differences",
+          [](const TrackReader& track, const Film& film) {
+            return compare(film, track, interruptible({}));
+          },
+          arg("film"), py::call_guard<py::gil_scoped_release>())
       .def(py::init<const fs::path&>(), arg("path"))
       .def_property_readonly("title", [](const TrackReader& track) { return track.header().title; })
       .def_property_readonly("fps", [](const TrackReader& track) { return track.header().fps; })

@@ -51,7 +51,7 @@ def fly(east_wind: float, roll_rate_deg: float, samples_a_second: int = 10) -> T
         speed_error = sim["velocities/vc-kts"] * KNOT - speed
         pitch_error = np.clip(0.05 * speed_error, -0.45, 0.5) - sim["attitude/theta-rad"]
         trim += (0.15 * pitch_error) / RATE
-        # The pilot keeps the ball in the middle, as far as the rudder can, and leads with it in a roll.
+        # The pilot keeps the ball in the middle, and leads with the rudder in a roll.
         ball += 0.5 * sim["accelerations/Ny"] / RATE
         slip_goal = ball - 0.27 * sim["velocities/p-rad_sec"]
         controls = {

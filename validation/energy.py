@@ -40,7 +40,9 @@ def energy(flight: Flight) -> list[Criterion]:
         velocity = flight.air_velocity - UP * extra
         speed = np.maximum(norm(velocity), SLOWEST_FLIGHT)
         gained = dot(flight.force, velocity) / G
-        load = np.sqrt(np.maximum(dot(flight.force, flight.force) / G**2 - (gained / speed) ** 2, 0))
+        load = np.sqrt(
+            np.maximum(dot(flight.force, flight.force) / G**2 - (gained / speed) ** 2, 0)
+        )
         sink = sink_rate(flight, speed * np.sqrt(thinness), load) / np.sqrt(thinness)
         clean.append(gained + sink)
         braked.append(gained + sink + brakes * thinness * speed**3)

@@ -26,7 +26,7 @@ def gust_load(flight: Flight) -> Series:
 
 
 def _ease_curve(flight: Flight, frame: int, load: float) -> str:
-    """The radius at this speed, or the speed on this radius, that brings the load down to `load`."""
+    """The radius at this speed, or the speed on this radius, that would need only `load`."""
     at = slice(frame, frame + 1)
     nose, speed = flight.nose[:, at], float(norm(flight.flow[:, at])[0])
     weight = across(UP * G, nose)[:, 0]

@@ -196,6 +196,6 @@ class Flight:
 
     @cached_property
     def load(self) -> Series:
-        """The load that the wing must carry to fly the path: negative if it pushes the body down."""
+        """What the wing must carry to fly the path: negative if it pushes the body down."""
         carried = across(self.force, unit(self.air_velocity))
         return np.copysign(norm(carried), dot(carried, self.axes[1])) / G

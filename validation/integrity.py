@@ -1,7 +1,7 @@
 """Whether a track is whole: `finite`, `continuity` and `determinism`."""
 
-import tempfile
-from pathlib import Path
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,67 +11,53 @@ from wingline.validation.criteria import Criterion, at_most
 from wingline.validation.flight import Flight, MissingDataError
 from wingline.validation.limits import limit
 from wingline.validation.result import Check
-from wingline.validation.vectors import Mask, Series, norm
+from wingline.validation.vectors import Series, norm
 
 AGAIN = "simulate the scenario again"
 
 
-def _count(name: str, track: Track, faults: dict[str, Mask], quantity: str, source: str) -> Check:
-    """A verdict from the faulty values of each dataset, located at the first of them."""
-    count = float(sum(fault.sum() for fault in faults.values()))
+class Fault(NamedTuple):
+    """Wrong values in a dataset. `first` and `last` count through all of it."""
+
+    dataset: str
+    values: int
+    first: int
+    last: int
+
+
+def _verdict(name: str, track: Track, faults: list[Fault], quantity: str, source: str) -> Check:
+    """Counts every fault, and locates the first."""
+    count = float(sum(fault.values for fault in faults))
+    check = Check(name, None, "pass", count, 0.0, "values", source=source, quantity=quantity)
     if not faults:
-        return Check(name, None, "pass", 0.0, 0.0, "values", source=source, quantity=quantity)
-    dataset, fault = next(iter(faults.items()))
-    body = span = None
-    if fault.shape[:1] == (track.frame_count,):
-        frames, *others = np.nonzero(fault)
-        span = float(frames[0] / track.fps), float(frames[-1] / track.fps)
-        if dataset.startswith("/aircraft/") and others and others[0][0] < len(track.names):
-            body = track.names[others[0][0]]
-    return Check(
-        name,
-        body,
-        "fail",
-        count,
-        0.0,
-        "values",
-        time=span[0] if span else None,
-        source=source,
-        quantity=quantity,
-        span=span,
-        message=f"first in {dataset}; {AGAIN}",
-    )
+        return check
+    dataset, _, first, last = faults[0]
+    check = replace(check, status="fail", message=f"first in {dataset}; {AGAIN}")
+    shape = track.shape(dataset) if dataset in track.datasets else ()
+    if shape[:1] != (track.frame_count,):
+        return check
+    frames, *others = np.unravel_index([first, last], shape)
+    start, end = (frames / track.fps).tolist()
+    body = track.names[others[0][0]] if dataset.startswith("/aircraft/") and others else None
+    return replace(check, body=body, time=start, span=(start, end))
 
 
 def finite(track: Track) -> Check:
-    faults = {
-        name: ~np.isfinite(values)
-        for name in track.datasets
-        if (values := track.read(name)).dtype.kind == "f" and not np.isfinite(values).all()
-    }
-    return _count("finite", track, faults, "not finite:", "every number in a track is finite")
+    faults = []
+    for name in track.datasets:
+        values = track.read(name)
+        if values.dtype.kind == "f" and len(wrong := np.flatnonzero(~np.isfinite(values))):
+            faults.append(Fault(name, len(wrong), wrong[0], wrong[-1]))
+    return _verdict("finite", track, faults, "not finite:", "every number in a track is finite")
 
 
 def determinism(track: Track, film: _sim.Film) -> Check:
     """Simulates the stored scenario again and compares every value, bit for bit."""
-    faults: dict[str, Mask] = {}
-    with tempfile.TemporaryDirectory(prefix="wingline-") as folder:
-        film.record(Path(folder) / "again.h5")
-        again = Track(Path(folder) / "again.h5")
-        if (again.fps, again.seed) != (track.fps, track.seed):
-            faults["the root attributes"] = np.array(True)
-        for name in again.datasets:
-            wanted = again.read_frames(name, 0, 0)
-            found = track.read(name) if name in track.datasets else None
-            if found is None or found.shape != wanted.shape:
-                faults[name] = np.ones(wanted.shape, dtype=bool)
-                continue
-            if wanted.dtype == found.dtype == np.float64:
-                wanted, found = wanted.view(np.int64), found.view(np.int64)
-            if not np.array_equal(wanted, found):
-                faults[name] = wanted != found
+    faults = [Fault(d.dataset, d.count, d.first, d.last) for d in track.differences(film)]
+    if (film.fps, film.seed) != (track.fps, track.seed):
+        faults.append(Fault("the root attributes", 1, 0, 0))
     source = "a track is a function of its scenario, to the bit"
-    return _count("determinism", track, faults, "changed:", source)
+    return _verdict("determinism", track, faults, "changed:", source)
 
 
 def _per_frame(steps: Series) -> Series:

@@ -72,9 +72,9 @@ def frames_of(track: Track, start: float | None, end: float | None, shot: int | 
     if shot is not None:
         if start is not None or end is not None:
             raise WinglineError("give a shot, or a start and an end, but not both")
-        if not 1 <= shot <= len(track.shots.start):
+        if not 1 <= shot <= (count := len(track.shots.start)):
             raise WinglineError(
-                f"{track.path}: there is no shot {shot}; they run from 1 to {len(track.shots.start)}"
+                f"{track.path}: there is no shot {shot}; they run from 1 to {count}"
             )
         first, stop = np.searchsorted(track.camera.shot, [shot, shot + 1]).tolist()
     else:

@@ -11,7 +11,7 @@ from wingline.errors import WinglineError
 
 
 class Group:
-    """A group's datasets as attributes: ``track.sky.storm``, or for one body ``track["A"].bank``."""
+    """A group's datasets as attributes: ``track.sky.storm``, or a body's: ``track["A"].bank``."""
 
     def __init__(self, track: "Track", group: str, body: int | None = None) -> None:
         self._track, self._prefix, self._body = track, f"/{group}/", body
@@ -68,6 +68,10 @@ class Track:
     def frame_at(self, time: float) -> int:
         """The frame nearest to a time in seconds."""
         return self._reader.frame_at(time)
+
+    def differences(self, film: _sim.Film) -> list[_sim.Difference]:
+        """Where this track is not, bit for bit, the record of a film."""
+        return self._reader.differences(film)
 
     def group(self, name: str) -> Group:
         """Any group, such as "sky/strikes"."""

@@ -138,7 +138,7 @@ std::vector<Streak> lightning_channel(const Stage& stage, const Moment& now) {
   std::vector<Streak> streaks;
   for (const auto& [from, to, strength] : channel.grow(now.strike.position, course, kStep)) {
     const double distance = (from - now.camera.position).norm();
-    const double buried = ramp(from.y(), now.sky.cloud_base - 130, now.sky.cloud_base - 10);
+    const double buried = ramp(from.y(), now.sky.cloud_base - 110, now.sky.cloud_base + 20);
     const double clear =
         inside ? std::exp(-distance / 110) : (1 - buried) * std::exp(-distance * now.light.haze);
     const double radiance = kRadiance * glow * strength * clear / now.stop_down;

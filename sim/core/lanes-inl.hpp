@@ -78,7 +78,8 @@ HWY_INLINE Real3 cross(const Real3& a, const Real3& b) {
 }
 
 HWY_INLINE Real3 choose(Mask mask, const Real3& yes, const Real3& no) {
-  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y), hn::IfThenElse(mask, yes.z, no.z)};
+  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
+          hn::IfThenElse(mask, yes.z, no.z)};
 }
 
 /// 1 / x for x >= 0, kept finite at 0 so that a null vector scales to a null vector.

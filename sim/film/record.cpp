@@ -17,20 +17,20 @@ constexpr std::size_t kLongestRun = 1024;
 enum SliceOrder { kClock, kAircraft, kSky, kCamera, kProgress };
 
 template <class Entry>
-void write_palette(TrackWriter& track, const std::string& group, const Palette<Entry>& palette) {
+void write_palette(TrackSink& track, const std::string& group, const Palette<Entry>& palette) {
   track.table<Entry>(group, {"/regime"}).write(0, palette.entries);
 }
 
 /// A list that may be empty, along an axis of its own that counts from 1.
 template <class Record>
-void write_list(TrackWriter& track, const std::string& group, const std::string& axis,
+void write_list(TrackSink& track, const std::string& group, const std::string& axis,
                 const std::vector<Record>& records) {
   track.add_numbered_axis(group + "/" + axis, records.size());
   track.table<Record>(group, {group + "/" + axis}).write(0, records);
 }
 
 /// Everything that does not change with time.
-void write_set(TrackWriter& track, const Film& film) {
+void write_set(TrackSink& track, const Film& film) {
   track.table<Site>("/site", {}).write(0, {&film.site, 1});
   track.add_labelled_axis("/regime", {kRegimeNames.begin(), kRegimeNames.end()});
   write_palette(track, "/sky/light", film.weather->light);
@@ -57,7 +57,7 @@ void write_set(TrackWriter& track, const Film& film) {
 
 /// A slice that records one `Record` a frame.
 template <class Record, class StateAt>
-Slices::Update frame_slice(TrackWriter& track, const std::string& group, StateAt state_at) {
+Slices::Update frame_slice(TrackSink& track, const std::string& group, StateAt state_at) {
   return [table = track.table<Record>(group, {"/time"}), state_at](auto run) {
     std::vector<Record> records(run.size());
     tbb::parallel_for(std::size_t{0}, run.size(),
@@ -72,7 +72,7 @@ std::vector<double> times_of(std::span<const FrameContext> run) {
   return times;
 }
 
-Slices::Update aircraft_slice(TrackWriter& track, const std::vector<Glider>& aircraft) {
+Slices::Update aircraft_slice(TrackSink& track, const std::vector<Glider>& aircraft) {
   return [table = track.table<GliderState>("/aircraft", {"/time", "/aircraft/name"}),
           &aircraft](auto run) {
     const std::vector<double> times = times_of(run);
@@ -85,31 +85,43 @@ Slices::Update aircraft_slice(TrackWriter& track, const std::vector<Glider>& air
   };
 }
 
-}  // namespace
-
-void record(const Film& film, const std::filesystem::path& path, const Progress& progress) {
-  refuse_overwrite(film.source, path);
-
-  // Runs of equal length leave no part-filled chunk to pad the file.
+/// Runs of equal length leave no part-filled chunk to pad the file.
+std::size_t run_length(const Film& film) {
   const std::size_t frames = film.frame_count();
   const std::size_t most =
       std::clamp<std::size_t>(kStatesPerRun / film.aircraft.size(), 1, kLongestRun);
   const std::size_t runs = (frames + most - 1) / most;
-  const std::size_t run_length = (frames + runs - 1) / runs;
+  return (frames + runs - 1) / runs;
+}
 
-  TrackWriter track(path, {film.title, film.fps, film.seed, film.scenario}, frames, run_length);
+void play_into(TrackSink& track, const Film& film, const Progress& progress) {
   write_set(track, film);
-
   Slices slices;
-  slices.add(kClock, [&](auto run) { track.write_times(run.front().frame, times_of(run)); });
+  slices.add(kClock, [&](auto run) { track.write("/time", run.front().frame, times_of(run)); });
   slices.add(kAircraft, aircraft_slice(track, film.aircraft));
   slices.add(kSky,
              frame_slice<SkyState>(track, "/sky", [&](double t) { return film.weather->at(t); }));
   slices.add(kCamera,
              frame_slice<CameraState>(track, "/camera", [&](double t) { return film.camera(t); }));
   if (progress) slices.add(kProgress, [&](auto run) { progress(run.back().frame + 1); });
-  slices.play(film, run_length);
+  slices.play(film, run_length(film));
+}
+
+}  // namespace
+
+void record(const Film& film, const std::filesystem::path& path, const Progress& progress) {
+  refuse_overwrite(film.source, path);
+  TrackWriter track(path, {film.title, film.fps, film.seed, film.scenario}, film.frame_count(),
+                    run_length(film));
+  play_into(track, film, progress);
   track.commit();
+}
+
+std::vector<Difference> compare(const Film& film, const TrackReader& track,
+                                const Progress& progress) {
+  TrackComparer comparer(track, film.frame_count());
+  play_into(comparer, film, progress);
+  return comparer.differences();
 }
 
 }  // namespace wingline

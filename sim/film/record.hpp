@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "sim/film/film.hpp"
+#include "sim/track/comparer.hpp"
 
 namespace wingline {
 
@@ -13,5 +14,9 @@ using Progress = std::function<void(std::size_t)>;
 /// Streams a film into a track, which takes its name only when whole. The bytes depend on the film
 /// alone. Throws Error if the file cannot be written.
 void record(const Film& film, const std::filesystem::path& path, const Progress& progress = {});
+
+/// Plays a film again, writing nothing, and returns where a track is not its record.
+std::vector<Difference> compare(const Film& film, const TrackReader& track,
+                                const Progress& progress = {});
 
 }  // namespace wingline

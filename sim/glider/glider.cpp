@@ -22,7 +22,8 @@ constexpr double kFullVapourHumidity = 0.85;
 
 AttitudeSettings resting_on_wingtip(AttitudeSettings attitude, const Outline& outline) {
   const Vec3 tip = outline.wing_point(-1, 0);
-  attitude.resting_bank = portable::atan2(kHand, std::sqrt(tip.squaredNorm() - kHand * kHand)) - portable::atan2(tip.y(), tip.x());
+  attitude.resting_bank = portable::atan2(kHand, std::sqrt(tip.squaredNorm() - kHand * kHand)) -
+                          portable::atan2(tip.y(), tip.x());
   return attitude;
 }
 

@@ -77,7 +77,8 @@ HWY_INLINE Real3 coordinated_lift(const Cue& cue, const Real3& before, const Rea
 }
 
 /// Near an end of the path the window lies to one side, so in a turn its change of velocity is that
-/// of another heading. This turns it about the vertical, by `share` of the angle from `mean` to `now`.
+/// of another heading. This turns it about the vertical, by `share` of the angle from `mean` to
+/// `now`.
 HWY_INLINE Real3 recentred(const Real3& change, const Real3& mean, const Real3& now, Real share) {
   const Real sine = share * (mean.x * now.z - mean.z * now.x) * dot(mean, now) *
                     inverse(dot(mean, mean) * dot(now, now));
@@ -106,7 +107,8 @@ HWY_INLINE Cue cue_at(const CurveTable& curve, const AttitudeTable& attitude, Re
   const Mask lopsided = hn::Or(early == all(curve.start), late == all(curve.end));
   if (!hn::AllFalse(kReal, lopsided)) {
     const Real share = hn::Min(hn::Abs(early + late - t - t) * all(8 / attitude.window), all(1));
-    change = choose(lopsided, recentred(change, before + after - wind - wind, cue.flow, share), change);
+    change =
+        choose(lopsided, recentred(change, before + after - wind - wind, cue.flow, share), change);
   }
 
   // A difference of velocities is the chord of an arc of angle a, short of it by a^2 / 24.

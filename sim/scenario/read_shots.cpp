@@ -38,13 +38,13 @@ Shot read_shot(const Entry& entry, std::span<const Glider> aircraft) {
 
 Shot chase_shot(const Glider& ship, double duration) {
   const double span = ship.airframe().outline.span;
-  const Vec3 behind = Vec3(0.45, 0.25, -1.35) * span;
+  const Vec3 behind = Vec3(0.5, -0.08, -1.3) * span;
   Shot shot;
   shot.name = "Chase";
   shot.seconds = duration;
   shot.camera.eye = {0, Axes::kHeading, {behind, behind}};
   shot.camera.aim.ship = 0;
-  shot.camera.framing = {0, -0.2};
+  shot.camera.framing = {0, 0.05};
   return shot;
 }
 

@@ -125,6 +125,10 @@ std::size_t TrackReader::frame_at(double time) const {
   return static_cast<std::size_t>(std::min(std::round(time * header_.fps), frames - 1));
 }
 
+bool TrackReader::has(const std::string& dataset) const {
+  return file_->datasets.contains(dataset);
+}
+
 std::vector<std::size_t> TrackReader::shape(const std::string& dataset) const {
   const auto held = hdf5::lock();
   const std::vector<hsize_t> sizes = hdf5::shape_of(file_->dataset(dataset));

@@ -27,6 +27,7 @@ class TrackReader {
 
   /// The paths of all datasets.
   [[nodiscard]] const std::vector<std::string>& datasets() const { return datasets_; }
+  [[nodiscard]] bool has(const std::string& dataset) const;
   [[nodiscard]] std::vector<std::size_t> shape(const std::string& dataset) const;
 
   enum class Kind { kText, kFlag, kInteger, kReal };

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include <numeric>
 
 #include "sim/core/pending_file.hpp"
 #include "sim/track/hdf5.hpp"
@@ -165,10 +164,8 @@ void TrackWriter::add_labelled_axis(const std::string& path,
 
 void TrackWriter::add_numbered_axis(const std::string& path, std::size_t count) {
   const auto held = hdf5::lock();
-  std::vector<double> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 1);
   file_->create(path, H5T_STD_I32LE, {count}, false, "1");
-  write(path, 0, numbers);
+  write(path, 0, counting_numbers(count));
   file_->make_scale(path);
 }
 
@@ -177,10 +174,6 @@ void TrackWriter::add_texts(const std::string& path, const std::string& axis,
   const auto held = hdf5::lock();
   file_->create_texts(path, texts);
   file_->attach_scales(path, {axis});
-}
-
-void TrackWriter::write_times(std::size_t first, std::span<const double> times) {
-  write("/time", first, times);
 }
 
 void TrackWriter::add(const std::string& path, const char* units, Storage storage,

@@ -1,4 +1,4 @@
-"""The whole film at `standard`, encoding included, against Blender's cloud deck at the same size."""
+"""The whole film at `standard`, encoding included, against Blender's cloud deck."""
 
 import re
 import subprocess

@@ -1,7 +1,5 @@
-import os
 import subprocess
 import sys
-import time
 import timeit
 from pathlib import Path
 
@@ -13,12 +11,16 @@ def best(work, calls=1, repeats=7):
     return min(timeit.repeat(work, number=calls, repeat=repeats)) / calls
 
 
+# A process inherits its parent's peak memory, so a small parent does the measuring.
+MEASURE = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+assert subprocess.run(sys.argv[1:], capture_output=True).returncode in (0, 1)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def command(*words):
     """The seconds that a wingline command takes, and the peak megabytes of its largest process."""
-    began = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([WINGLINE, *map(str, words)], **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode in (0, 1), words
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    printed = subprocess.check_output([sys.executable, "-c", MEASURE, WINGLINE, *map(str, words)])
+    return tuple(map(float, printed.split()))

@@ -90,7 +90,8 @@ class Plan:
                 return list(seeds)
             case {"count": int(count), **rest} if 0 < count <= MOST_CASES and not rest:
                 return range(count)
-        self._refuse("seeds", "seeds must list whole numbers from 0 up, or be { count = N }")
+            case _:
+                self._refuse("seeds", "seeds must list whole numbers from 0, or be { count = N }")
 
     def _keys(self, table: dict[str, Any], name: str) -> dict[str, Any]:
         if not isinstance(table.get(name, {}), dict):

@@ -60,7 +60,7 @@ def _drain(
                 raise failure
             number = running.pop(future)[0]
             if isinstance(failure, WinglineError | OSError):
-                raise failure  # the scenario has loaded, so it is the machine: stop, to resume later
+                raise failure  # the scenario has loaded, so it is the machine: stop for now
             yield Outcome(number, error=repr(failure)) if failure else future.result()
 
 

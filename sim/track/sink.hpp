@@ -1,0 +1,81 @@
+#pragma once
+
+#include <numeric>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/core/fields.hpp"
+
+namespace wingline {
+
+/// Takes a track's datasets as they are made. The axes "/time", "/xyz", "/xyzw" and "/rgb" exist.
+class TrackSink {
+ public:
+  virtual ~TrackSink() = default;
+
+  virtual void add_labelled_axis(const std::string& path,
+                                 const std::vector<std::string>& labels) = 0;
+  virtual void add_numbered_axis(const std::string& path, std::size_t count) = 0;
+  virtual void add_texts(const std::string& path, const std::string& axis,
+                         const std::vector<std::string>& texts) = 0;
+
+  /// Whole rows of a dataset, from row `first` of its first axis on.
+  virtual void write(const std::string& path, std::size_t first,
+                     std::span<const double> numbers) = 0;
+
+  /// One dataset for each field of `Record`.
+  template <class Record>
+  class Table {
+   public:
+    /// Writes whole rows, from row `first` of the first axis on.
+    void write(std::size_t first, std::span<const Record> records) const {
+      std::vector<double> numbers;
+      for_each_field<Record>([&](const auto& field) {
+        constexpr std::size_t kStep = kWidth<ValueOf<decltype(field)>>;
+        numbers.resize(records.size() * kStep);
+        for (std::size_t i = 0; i < records.size(); ++i) {
+          flatten(records[i].*field.member, &numbers[i * kStep]);
+        }
+        track_->write(group_ + "/" + field.name, first, numbers);
+      });
+    }
+
+   private:
+    friend TrackSink;
+    Table(TrackSink* track, std::string group) : track_(track), group_(std::move(group)) {}
+    TrackSink* track_;
+    std::string group_;
+  };
+
+  /// Makes a table in `group` over axes that were added before. Vectors gain an axis of their own.
+  template <class Record>
+  Table<Record> table(const std::string& group, const std::vector<std::string>& axes) {
+    for_each_field<Record>([&](const auto& field) {
+      using T = ValueOf<decltype(field)>;
+      std::vector<std::string> all_axes = axes;
+      if (std::is_same_v<T, Vec3>) all_axes.emplace_back("/xyz");
+      if (std::is_same_v<T, Quat>) all_axes.emplace_back("/xyzw");
+      if (std::is_same_v<T, Rgb>) all_axes.emplace_back("/rgb");
+      const Storage storage = std::is_same_v<T, bool>  ? Storage::kFlag
+                              : std::is_same_v<T, int> ? Storage::kInteger
+                                                       : Storage::kReal;
+      add(group + "/" + field.name, field.units, storage, all_axes);
+    });
+    return {this, group};
+  }
+
+ protected:
+  enum class Storage { kFlag, kInteger, kReal };
+
+  static std::vector<double> counting_numbers(std::size_t count) {
+    std::vector<double> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), 1);
+    return numbers;
+  }
+
+  virtual void add(const std::string& path, const char* units, Storage storage,
+                   const std::vector<std::string>& axes) = 0;
+};
+
+}  // namespace wingline
