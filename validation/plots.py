@@ -166,7 +166,9 @@ def _roll_panel(axes: Axes, flight: Flight) -> None:
 def _energy_panel(axes: Axes, flight: Flight) -> None:
     clean, braked = energy.energy(flight)
     least, most = (_only(criterion.limit, clean.where) for criterion in (braked, clean))
-    axes.fill_between(flight.time, least, most, color=GREEN, alpha=0.3, linewidth=0, label="on offer")
+    axes.fill_between(
+        flight.time, least, most, color=GREEN, alpha=0.3, linewidth=0, label="on offer"
+    )
     _line(axes, flight.time, _only(clean.values, clean.where), "least that flies it", BLUE)
     axes.autoscale_view()
     axes.set_autoscaley_on(False)  # airbrakes at speed would dwarf the rest

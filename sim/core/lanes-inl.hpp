@@ -33,7 +33,7 @@ HWY_INLINE Real all(double x) { return hn::Set(kReal, x); }
 // The functions of `portable`, a vector at a time. They are declared here because sleef.h declares
 // a width only when the whole file is compiled for it.
 #undef WINGLINE_SLEEF
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+#if HWY_TARGET <= HWY_AVX3
 #define WINGLINE_SLEEF(name) Sleef_cinz_##name##d8_u35avx512fnofma
 #elif HWY_TARGET == HWY_AVX2
 #define WINGLINE_SLEEF(name) Sleef_cinz_##name##d4_u35avx

@@ -32,7 +32,7 @@ enum class Regime {
 struct Goal {
   Regime regime;
   Quat orientation;
-  double side = 1;
+  double side = 0;  // of the lift, when flying
 };
 
 double angle_between(const Quat& a, const Quat& b) {
@@ -86,6 +86,36 @@ Quat first_attitude(const Cues& cues, double resting_bank) {
   return world_from_body(0, 0, parked ? resting_bank : 0);
 }
 
+struct Settled {
+  Quat attitude;
+  double side;  // of the lift; 0 unless the attitude is the model's own
+};
+
+/// Follows the goal exactly while it moves smoothly. After a gap or a jump, moves with it while
+/// closing the distance at a steady rate.
+std::vector<Settled> settle(const Cues& cues, double resting_bank) {
+  std::vector<Settled> rows;
+  Quat attitude = first_attitude(cues, resting_bank);
+  std::optional<Goal> last;
+  bool on_goal = true;
+  for (std::size_t row = 0; row < cues.position.size(); ++row) {
+    const Quat before = attitude;
+    const auto goal = goal_at(cues, row, last ? last->orientation : before, resting_bank);
+    if (goal) {
+      const bool smooth = last &&
+                          (last->regime == goal->regime || goal->regime == Regime::kCoasting) &&
+                          angle_between(last->orientation, goal->orientation) < kMaxStep;
+      if (smooth && !on_goal) attitude = goal->orientation * last->orientation.conjugate() * before;
+      on_goal = (smooth && on_goal) || angle_between(attitude, goal->orientation) <= kCatchUp;
+      attitude = on_goal ? goal->orientation : turn_toward(attitude, goal->orientation, kCatchUp);
+      if (attitude.dot(before) < 0) attitude.coeffs() *= -1;
+    }
+    rows.push_back({attitude, goal && on_goal ? goal->side : 0});
+    last = goal;
+  }
+  return rows;
+}
+
 }  // namespace
 
 AttitudeGuide::AttitudeGuide(const Curve& curve, const AttitudeSettings& settings)
@@ -111,46 +141,21 @@ AttitudeGuide::AttitudeGuide(const Curve& curve, const AttitudeSettings& setting
                          cues.lift[0].data()});
   });
 
-  // Follow the goal exactly while it moves smoothly. After a gap or a jump, move with it while
-  // closing the distance at a steady rate.
+  // The exact attitude is trusted only between rows that all have it, on one side of the lift.
+  // The last row stands twice, for the path's last instant to mix with.
+  const std::vector<Settled> settled = settle(cues, settings.resting_bank);
   rows_.resize((count + 1) << kernel::kGuideShift);
-  std::vector<bool> exact(count);
-  Quat attitude = first_attitude(cues, settings.resting_bank);
-  std::optional<Goal> last;
-  bool on_goal = true;
-  for (std::size_t row = 0; row < count; ++row) {
-    const Quat before = attitude;
-    const auto goal = goal_at(cues, row, last ? last->orientation : before, settings.resting_bank);
-    if (goal) {
-      const bool smooth = last &&
-                          (last->regime == goal->regime || goal->regime == Regime::kCoasting) &&
-                          angle_between(last->orientation, goal->orientation) < kMaxStep;
-      if (smooth && !on_goal) attitude = goal->orientation * last->orientation.conjugate() * before;
-      on_goal = (smooth && on_goal) || angle_between(attitude, goal->orientation) <= kCatchUp;
-      attitude = on_goal ? goal->orientation : turn_toward(attitude, goal->orientation, kCatchUp);
-      if (attitude.dot(before) < 0) attitude.coeffs() *= -1;
-      exact[row] = on_goal && goal->regime == Regime::kFlying;
-    }
-    last = goal;
+  for (std::size_t row = 0; row <= count; ++row) {
+    const auto at = [&](std::size_t index) { return settled[std::min(index, count - 1)]; };
+    const double side = at(row).side;
+    const bool trusted = side != 0 &&
+                         at(std::clamp<std::size_t>(row, 1, count - 1) - 1).side == side &&
+                         at(row + 1).side == side;
     double* numbers = &rows_[row << kernel::kGuideShift];
-    std::copy_n(attitude.coeffs().data(), 4, numbers);
-    numbers[kernel::kSide] = goal ? goal->side : 1;
+    std::copy_n(at(row).attitude.coeffs().data(), 4, numbers);
+    numbers[kernel::kTrust] = trusted ? 1 : 0;
+    numbers[kernel::kSide] = side;
   }
-
-  // The exact attitude is used only between rows that both have it, on one side of the lift.
-  const auto agree = [&](std::size_t a, std::size_t b) {
-    return exact[a] && exact[b] &&
-           rows_[(a << kernel::kGuideShift) + kernel::kSide] ==
-               rows_[(b << kernel::kGuideShift) + kernel::kSide];
-  };
-  for (std::size_t row = 0; row < count; ++row) {
-    const bool trusted =
-        agree(row, row > 0 ? row - 1 : 0) && agree(row, std::min(row + 1, count - 1));
-    rows_[(row << kernel::kGuideShift) + kernel::kTrust] = trusted ? 1 : 0;
-  }
-  // A spare row, for the path's last instant to mix with.
-  constexpr int kRowSize = 1 << kernel::kGuideShift;
-  std::copy_n(rows_.end() - kRowSize - kRowSize, kRowSize, rows_.end() - kRowSize);
 }
 
 kernel::AttitudeTable AttitudeGuide::table() const {

@@ -19,7 +19,7 @@ struct CurveTable {
 };
 
 /// A guide's row: a quaternion, how far to trust the exact attitude (0 or 1), and the side of the
-/// lift that the body's up axis takes (1 or -1).
+/// lift that the body's up axis takes (1 or -1; 0 where the model has no answer).
 inline constexpr int kGuideShift = 3;  // a row is 8 numbers
 inline constexpr int kTrust = 4;
 inline constexpr int kSide = 5;

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::size_t kMostAircraft = 1000;
 constexpr std::size_t kMostWaivers = 10000;
-constexpr double kMostStates = 5e7;  // frames x aircraft
+constexpr double kMostStates = 5e7;   // frames x aircraft
+constexpr double kMostWindows = 1e6;  // in all paths; the attitude guides take 1 kB for each
 constexpr std::int64_t kScenarioVersion = 1;
 
 Site read_site(const Entry& entry) {
@@ -32,6 +33,7 @@ std::vector<Glider> read_aircraft(const Section& root, const std::shared_ptr<con
   for (const auto type : types) airframes.push_back(read_airframe(tables[type]));
 
   std::vector<Glider> aircraft;
+  double windows = 0;
   for (const Entry& item : root.list_of("aircraft", kMostAircraft)) {
     const Section table = item.section({"name", "airframe", "attitude", "window", "keys"});
     const std::string name = table["name"].text();
@@ -47,6 +49,10 @@ std::vector<Glider> read_aircraft(const Section& root, const std::shared_ptr<con
     }
     const Airframe& airframe = airframes[table["airframe"].choice(types)];
     const Keys keys = read_keys(table["keys"], aircraft);
+    windows += (keys.back().time - keys.front().time) / attitude.window;
+    if (windows > kMostWindows) {
+      item.refuse("takes the paths past their limit of ", kMostWindows, " attitude windows in all");
+    }
     aircraft.emplace_back(name, airframe, keys, attitude, air, weather);
   }
   if (aircraft.empty()) {

@@ -10,6 +10,7 @@ BENCHMARKS = {
     "poses": poses.run,
     "commands": commands.run,
     "batch": batches.run,
+    "long-batch": batches.run_long,
     "render": frames.run,
 }
 

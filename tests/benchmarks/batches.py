@@ -9,12 +9,17 @@ random."air.squall.turbulence" = [0.5, 2]
 """
 
 
+def measure(folder, count, workers):
+    plan = folder / f"{count}-{workers}.toml"
+    plan.write_text(PLAN.format(count=count))
+    seconds, megabytes = command("batch", plan, "-o", plan.with_suffix(""), "--workers", workers)
+    print(f"  {count} cases, {workers} workers: {seconds:.0f} s, {megabytes:.0f} MB", flush=True)
+    return seconds
+
+
 def run(folder):
-    seconds = {}
-    for count, workers in ((1000, 1), (1000, 2), (10_000, 2)):
-        plan = folder / f"{count}-{workers}.toml"
-        plan.write_text(PLAN.format(count=count))
-        taken, megabytes = command("batch", plan, "-o", plan.with_suffix(""), "--workers", workers)
-        seconds[count, workers] = taken
-        print(f"  {count} cases, {workers} workers: {taken:.0f} s, {megabytes:.0f} MB", flush=True)
-    print(f"  one worker to two: {seconds[1000, 1] / seconds[1000, 2]:.2f}x")
+    print(f"  one worker to two: {measure(folder, 1000, 1) / measure(folder, 1000, 2):.2f}x")
+
+
+def run_long(folder):
+    measure(folder, 10_000, 2)

@@ -56,8 +56,8 @@ TEST(Gusts, HaveDrydensVarianceAndCorrelations) {
   Vec3 variance = Vec3::Zero();
   Vec3 correlation = Vec3::Zero();
   for (int seed = 0; seed < kSeeds; ++seed) {
-    std::vector<Vec3> places;
-    for (int i = 0; i < 16; ++i) places.emplace_back(i % 2 * kLength, 2000, 9000.0 * (i - i % 2));
+    std::vector<Vec3> places(16);
+    for (int i = 0; i < 16; ++i) places[i] = {i % 2 * kLength, 2000, 9000.0 * (i - i % 2)};
     const auto air = Air(rough(2), seed).at(places, std::vector<double>(places.size()));
     for (std::size_t i = 0; i < air.size(); i += 2) {
       variance += air[i].gust.cwiseAbs2() / (8 * kSeeds * 4);
