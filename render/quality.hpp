@@ -22,23 +22,13 @@ struct Quality {
   std::string_view preset;  // and its effort
 };
 
+// clang-format off
 inline constexpr std::array kQualities{
-    Quality{
-        "draft", {640, 360}, 0.42, 1.7, {112, 72, 112}, {56, 36, 56}, 2, 512, 0.1, 20, "superfast"},
-    Quality{"standard",
-            {1280, 720},
-            0.5,
-            1,
-            {160, 104, 160},
-            {96, 60, 96},
-            1,
-            1024,
-            0.15,
-            18,
-            "veryfast"},
-    Quality{
-        "high", {1920, 1080}, 1, 0.5, {256, 160, 256}, {160, 100, 160}, 0.5, 2048, 1, 16, "fast"},
+    Quality{"draft",    {640, 360},   0.42, 1.7, {112, 72, 112},  {56, 36, 56},    2,   512,  0.05, 20, "superfast"},
+    Quality{"standard", {1280, 720},  0.5,  1,   {160, 104, 160}, {96, 60, 96},    1,   1024, 0.15, 18, "veryfast"},
+    Quality{"high",     {1920, 1080}, 1,    0.5, {256, 160, 256}, {160, 100, 160}, 0.5, 2048, 1,    16, "fast"},
 };
+// clang-format on
 
 /// Throws Error at an unknown name.
 const Quality& quality_named(std::string_view name);

@@ -30,15 +30,15 @@ class Renderer::Passes {
         bodies_(stage, quality, size),
         lens_(size),
         picture_(GL_RGBA16F, size),
-        print_(GL_RGBA8, size) {}
+        print_(GL_RGBA8, size),
+        ground_program_("ground.frag", kRange | kGround | kCrust | kPaved | kFlood, stage.site()) {}
 
   [[nodiscard]] const gl::Context& context() const { return context_; }
 
   void draw(const Moment& now, std::uint8_t* pixels) {
     const View view(now.camera, size_);
     deck_.update(now);
-    const Regions regions = find_regions(stage_.site(), now, view);
-    air_.draw(now, view, regions);
+    air_.draw(now, view);
     const gl::Texture& probes = air_.probe(now, view, bodies_.pose(now));
     const std::vector<Streak> channel = lightning_channel(stage_, now);
 
@@ -47,7 +47,7 @@ class Renderer::Passes {
       bodies_.draw_reflections(now, view, probes, air_.beyond());
     }
     const gl::Texture& shadows = bodies_.draw_shadows(now, view);
-    draw_ground(now, view, regions, shadows);
+    draw_ground(now, view, shadows);
 
     streaks_.draw(channel, view, picture_, StreakPass::Kind::kGlowing);
     streaks_.draw(vapour_trails(stage_, now), view, picture_, StreakPass::Kind::kMisty);
@@ -59,10 +59,9 @@ class Renderer::Passes {
   }
 
  private:
-  void draw_ground(const Moment& now, const View& view, const Regions& regions,
-                   const gl::Texture& shadows) {
+  void draw_ground(const Moment& now, const View& view, const gl::Texture& shadows) {
     picture_.target.use();
-    ground_program_.fill(regions, [&](gl::Program& program) {
+    ground_program_.fill(now, view, size_, [&](gl::Program& program) {
       land_.describe(use_scene(program, now, view));
       program.set("veil", air_.veil()).set("beyond", air_.beyond().texture).set("shadows", shadows);
     });
@@ -91,7 +90,7 @@ class Renderer::Passes {
   LensPass lens_;
   gl::Surface picture_;  // linear and unclipped
   gl::Surface print_;
-  RegionProgram ground_program_{"ground.frag", kRange | kGround | kCrust | kPaved | kFlood};
+  RegionProgram ground_program_;
   gl::Program photograph_program_{"photograph.frag"};
 };
 

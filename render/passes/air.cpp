@@ -13,7 +13,9 @@ AirPass::AirPass(const Stage& stage, const DeckVolumes& deck, const Land& land, 
       veil_(gl::blank_texture(GL_RGBA16F, size)),
       beyond_(GL_RGBA16F, size),
       both_({veil_, beyond_.texture}),
-      probes_(GL_RGBA32F, {static_cast<int>(stage.outlines().size()) + 1, 2}) {}
+      probes_(GL_RGBA32F, {static_cast<int>(stage.outlines().size()) + 1, 2}),
+      air_program_("air.frag", kGround | kFlood | kBow | kRain, stage.site(),
+                   text("#define SHAFT_COUNT ", stage.shafts().size())) {}
 
 void AirPass::describe(gl::Program& program, const Moment& now, const View& view) const {
   use_scene(program, now, view);
@@ -21,18 +23,17 @@ void AirPass::describe(gl::Program& program, const Moment& now, const View& view
   land_.describe(program);
 }
 
-void AirPass::draw(const Moment& now, const View& view, const Regions& regions) {
-  constexpr std::size_t kMostShafts = 8;  // as in rain.glsl
-  const std::size_t shafts = now.sky.rain > 0 ? std::min(stage_.shafts().size(), kMostShafts) : 0;
+void AirPass::draw(const Moment& now, const View& view) {
   both_.use();
-  air_program_.fill(regions, [&](gl::Program& program) {
+  air_program_.fill(now, view, veil_.size, [&](gl::Program& program) {
     describe(program, now, view);
-    for (std::size_t i = 0; i < shafts; ++i) {
+    for (std::size_t i = 0; i < stage_.shafts().size(); ++i) {
       const Vec3 centre = stage_.shafts()[i].position + now.sky.rain_drift;
-      program.set(text("shafts[", i, "]"), Vec3(centre.x(), centre.z(), stage_.shafts()[i].radius));
+      const double radius = stage_.shafts()[i].radius;
+      program.set(text("shafts[", i, "]"),
+                  Eigen::Vector4d(centre.x(), centre.z(), radius, 1 / radius));
     }
-    program.set("shaft_count", static_cast<int>(shafts))
-        .set("rain_foot", now.sky.rain_foot)
+    program.set("rain_foot", now.sky.rain_foot)
         .set("rainbow", now.sky.rainbow)
         .set("rainbow_profile", rainbow_);
   });

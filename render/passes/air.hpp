@@ -12,7 +12,7 @@ class AirPass {
  public:
   AirPass(const Stage& stage, const DeckVolumes& deck, const Land& land, Size size);
 
-  void draw(const Moment& now, const View& view, const Regions& regions);
+  void draw(const Moment& now, const View& view);
 
   /// What lies between the eye and each of `points`, and the light there; one column a point.
   /// Rows: the veil, as below; the ambient light, and the share of sunlight that arrives.
@@ -36,7 +36,7 @@ class AirPass {
   gl::Surface beyond_;
   gl::Target both_;
   gl::Surface probes_;
-  RegionProgram air_program_{"air.frag", kGround | kFlood | kBow};
+  RegionProgram air_program_;
   gl::Program probe_program_{"probe.frag"};
 };
 

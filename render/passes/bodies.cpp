@@ -1,6 +1,7 @@
 #include "render/passes/bodies.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "render/mesh/hangar.hpp"
@@ -55,6 +56,15 @@ Eigen::Matrix4d clip_from_screen(const Eigen::AlignedBox2i& pixels, Size size, d
   Eigen::Matrix4d matrix;
   matrix << scale.x(), 0, shift.x(), 0, 0, scale.y(), shift.y(), 0, 0, 0, 1, -2 * near, 0, 0, 1, 0;
   return matrix;
+}
+
+/// Clears the lower left of the target, and makes it the viewport.
+void clear_corner(int width, int height) {
+  glViewport(0, 0, width, height);
+  glScissor(0, 0, width, height);
+  glEnable(GL_SCISSOR_TEST);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  glDisable(GL_SCISSOR_TEST);
 }
 
 }  // namespace
@@ -125,14 +135,14 @@ void BodyPass::draw_model(gl::Program& program, const Body& body,
 }
 
 /// Returns the transform from the body into the depth map's clip space.
-Eigen::Matrix4d BodyPass::draw_sun_depth(const Body& body, const Vec3& to_sun) {
+Eigen::Matrix4d BodyPass::draw_sun_depth(const Body& body, const Vec3& to_sun, int texels) {
   const Eigen::AlignedBox3d& bounds = models_[body.model].bounds;
   const Eigen::Affine3d clip_from_body = Eigen::Scaling(2 / bounds.diagonal().norm()) *
                                          Eigen::Affine3d(wings_level(-to_sun).conjugate()) *
                                          Eigen::Affine3d(body.world_from_body.linear()) *
                                          Eigen::Translation3d(-bounds.center());
   sun_target_.use();
-  glClear(GL_DEPTH_BUFFER_BIT);
+  clear_corner(texels, texels);
   draw_model(flat_program_.use(), body, clip_from_body.matrix());
   return clip_from_body.matrix();
 }
@@ -159,10 +169,18 @@ void BodyPass::draw_tile(const Body& body, Role role, const Moment& now, const V
 
   gl::Program& program = role == Role::kShadow ? flat_program_ : lit_program_;
   if (role != Role::kShadow) {
-    const Eigen::Matrix4d sun_from_body = draw_sun_depth(body, now.to_sun());
+    // About as many texels across the body as it would have pixels, seen from its broadest side.
+    const double breadth =
+        bounds.diagonal().norm() /
+        (view.pixel_angle * std::max((screen_from_body * bounds.center()).z(), 1.0));
+    const auto texels = static_cast<int>(
+        std::bit_ceil(static_cast<unsigned>(std::clamp<double>(breadth, 128, kSunTexels))));
+    const Eigen::Matrix4d sun_from_body = draw_sun_depth(body, now.to_sun(), texels);
     use_scene(program, now, view)
         .set("sun_from_body", sun_from_body)
         .set("sun_depth", sun_depth_)
+        .set("sun_share", static_cast<double>(texels) / kSunTexels)
+        .set("handedness", role == Role::kReflection ? -1.0 : 1.0)
         .set("probes", probes)
         .set("probe", body.probe)
         .set("fill_light", Rgb(now.light.fill * (body.model < now.bodies ? 1.0 : 0.0)))
@@ -171,11 +189,7 @@ void BodyPass::draw_tile(const Body& body, Role role, const Moment& now, const V
         .set("seen_from", Vec3(displace * view.eye - body.world_from_body.translation()));
   }
   tile_target_.use();
-  glViewport(0, 0, extent.x() * scale, extent.y() * scale);
-  glScissor(0, 0, extent.x() * scale, extent.y() * scale);
-  glEnable(GL_SCISSOR_TEST);
-  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-  glDisable(GL_SCISSOR_TEST);
+  clear_corner(extent.x() * scale, extent.y() * scale);
   const double near = std::max(kNearest, (screen_from_body * bounds.center()).z() / 200);
   draw_model(program.use(), body,
              clip_from_screen(pixels, onto.texture.size, near) * screen_from_body.matrix());

@@ -46,7 +46,7 @@ class BodyPass {
   static Model upload(const Mesh& mesh);
   void draw_model(gl::Program& program, const Body& body,
                   const Eigen::Matrix4d& clip_from_body) const;
-  Eigen::Matrix4d draw_sun_depth(const Body& body, const Vec3& to_sun);
+  Eigen::Matrix4d draw_sun_depth(const Body& body, const Vec3& to_sun, int texels);
   void draw_tile(const Body& body, Role role, const Moment& now, const View& view,
                  const gl::Texture& probes, const gl::Surface& onto);
 

@@ -1,5 +1,6 @@
 #include "render/passes/regions.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -8,8 +9,10 @@
 namespace wingline {
 namespace {
 
-constexpr int kColumns = 20;
-constexpr int kRows = 45;
+// A rasteriser shades pixels in squares of 4, so a block that is off that grid is partly paid
+// twice.
+constexpr int kBlockWidth = 32;
+constexpr int kBlockHeight = 8;
 // As in land.glsl and ground.frag.
 constexpr double kRangeTop = 0.075;
 constexpr double kCoarsestCrust = 1.4;  // m of ground to a pixel
@@ -48,48 +51,68 @@ unsigned features_of(const Eigen::AlignedBox2d& block, const Site& site, const V
   return features;
 }
 
-}  // namespace
+using Rectangles = std::vector<Eigen::AlignedBox2i>;
 
-Regions find_regions(const Site& site, const Moment& now, const View& view) {
-  const Eigen::Matrix3d world_from_screen = view.screen_from_world.inverse();
-  const Eigen::Array2d count(kColumns, kRows);
-  const Eigen::Array2d overlap = 4 / Eigen::Array2d(view.size.width, view.size.height);
-  Regions regions;
-  for (int row = 0; row < kRows; ++row) {
-    for (int column = 0; column < kColumns; ++column) {
-      const Eigen::Array2d low = Eigen::Array2d(column, row) / count;
-      const Eigen::Array2d high = Eigen::Array2d(column + 1, row + 1) / count;
-      unsigned features =
-          features_of({(2 * low - 1 - overlap).matrix(), (2 * high - 1 + overlap).matrix()}, site,
-                      view, world_from_screen);
-      if ((features & kGround) != 0 && now.sky.flood > 0) features |= kFlood;
-      if (now.sky.rainbow > 0) features |= kBow;
-      const Eigen::Vector4f block =
-          Eigen::Vector4d(low.x(), low.y(), high.x(), high.y()).cast<float>();
-      std::vector<Eigen::Vector4f>& blocks = regions[features];
-      if (!blocks.empty() && blocks.back()[2] == block[0] && blocks.back()[1] == block[1]) {
-        blocks.back()[2] = block[2];
-      } else {
-        blocks.push_back(block);
-      }
-    }
+/// Adds a rectangle, as part of one that it continues upward if there is one.
+void add_rectangle(Rectangles& rectangles, const Eigen::AlignedBox2i& added) {
+  const auto below = std::find_if(rectangles.rbegin(), rectangles.rend(), [&](const auto& other) {
+    return other.min().x() == added.min().x() &&
+           other.max() == Eigen::Vector2i(added.max().x(), added.min().y());
+  });
+  if (below != rectangles.rend()) {
+    below->extend(added);
+  } else {
+    rectangles.push_back(added);
   }
-  return regions;
 }
 
-RegionProgram::RegionProgram(std::string fragment, unsigned heeded)
-    : fragment_(std::move(fragment)), heeded_(heeded) {}
+}  // namespace
 
-void RegionProgram::fill(const Regions& regions,
+RegionProgram::RegionProgram(std::string fragment, unsigned heeded, const Site& site,
+                             std::string defines)
+    : fragment_(std::move(fragment)), heeded_(heeded), site_(site), defines_(std::move(defines)) {}
+
+void RegionProgram::fill(const Moment& now, const View& view, Size size,
                          const std::function<void(gl::Program&)>& describe) {
-  for (const auto& [all_features, blocks] : regions) {
-    const unsigned features = all_features & heeded_;
-    describe(
-        programs_
-            .try_emplace(features, fragment_, "region.vert", text("#define FEATURES ", features))
-            .first->second);
-    quads_.draw({blocks.front().data(), 4 * blocks.size()});
+  const Eigen::Matrix3d world_from_screen = view.screen_from_world.inverse();
+  const auto features_at = [&](int x, int y) {
+    const auto on_screen = [&](int column, int row) {
+      return Eigen::Vector2d(2.0 * column / size.width - 1, 2.0 * row / size.height - 1);
+    };
+    unsigned features =
+        features_of({on_screen(x - 2, y - 2), on_screen(x + kBlockWidth + 2, y + kBlockHeight + 2)},
+                    site_, view, world_from_screen);
+    if ((features & kGround) != 0 && now.sky.flood > 0) features |= kFlood;
+    if (now.sky.rainbow > 0) features |= kBow;
+    if (now.sky.rain > 0) features |= kRain;
+    return features & heeded_;
+  };
+
+  std::map<unsigned, Rectangles> regions;
+  for (int y = 0; y < size.height; y += kBlockHeight) {
+    for (int x = 0; x < size.width;) {
+      const int start = x;
+      const unsigned features = features_at(x, y);
+      do x += kBlockWidth;
+      while (x < size.width && features_at(x, y) == features);
+      add_rectangle(regions[features],
+                    {Eigen::Vector2i(start, y), Eigen::Vector2i(x, y + kBlockHeight)});
+    }
   }
+
+  glEnable(GL_SCISSOR_TEST);
+  for (const auto& [features, rectangles] : regions) {
+    gl::Program& program = programs_
+                               .try_emplace(features, fragment_, "fullscreen.vert",
+                                            text(defines_, "\n#define FEATURES ", features))
+                               .first->second;
+    describe(program);
+    for (const Eigen::AlignedBox2i& each : rectangles) {
+      glScissor(each.min().x(), each.min().y(), each.sizes().x(), each.sizes().y());
+      program.fill();
+    }
+  }
+  glDisable(GL_SCISSOR_TEST);
 }
 
 }  // namespace wingline

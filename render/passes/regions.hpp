@@ -16,28 +16,26 @@ enum Feature : unsigned {
   kPaved = 8,
   kFlood = 16,
   kBow = 32,
+  kRain = 64,
 };
-
-/// The picture in blocks (left, bottom, right, top; 0 to 1), grouped by their features.
-using Regions = std::map<unsigned, std::vector<Eigen::Vector4f>>;
-
-Regions find_regions(const Site& site, const Moment& now, const View& view);
 
 /// A full-screen shader, compiled apart for each set of features that it meets. A CPU rasteriser
 /// runs both sides of every branch, so leaving code out is the only way to skip it.
 class RegionProgram {
  public:
   /// `heeded` are the features that the shader tells apart.
-  RegionProgram(std::string fragment, unsigned heeded);
+  RegionProgram(std::string fragment, unsigned heeded, const Site& site, std::string defines = "");
 
-  /// `describe` must use the program and set its uniforms.
-  void fill(const Regions& regions, const std::function<void(gl::Program&)>& describe);
+  /// Fills a target of this size. `describe` must use the program and set its uniforms.
+  void fill(const Moment& now, const View& view, Size size,
+            const std::function<void(gl::Program&)>& describe);
 
  private:
   std::string fragment_;
   unsigned heeded_;
+  Site site_;
+  std::string defines_;
   std::map<unsigned, gl::Program> programs_;
-  gl::Quads quads_{1};
 };
 
 }  // namespace wingline

@@ -29,14 +29,16 @@ vec3 high_sky(vec3 ray) {
 vec4 over(vec4 front, vec4 back) { return vec4(front.rgb + front.a * back.rgb, front.a * back.a); }
 
 // The veil along a ray that ends after `limit`.
-vec4 veil_along(vec3 origin, vec3 ray, float lead, float limit) {
-  Cloud cloud = march(origin, ray, lead, limit);
+vec4 veil_along(vec3 origin, vec3 ray, float lead, float limit, float pace) {
+  Cloud cloud = march(origin, ray, lead, limit, pace);
   vec4 mist = haze_along(origin, ray, cloud.depth);
   vec4 result = vec4(cloud.light * mist.a + mist.rgb * (1.0 - cloud.through), cloud.through);
 
-  float wet = exp(-shaft_depth(origin, ray, limit));
-  vec4 shower = vec4(rain_light(ray) * (1.0 - wet), wet);
-  result = mix(over(shower, result), over(result, shower), smoothstep(-80.0, 40.0, origin.y - cloud_base));
+  if (SHOWS_RAIN) {
+    float wet = exp(-shaft_depth(origin, ray, limit));
+    vec4 shower = vec4(rain_light(ray) * (1.0 - wet), wet);
+    result = mix(over(shower, result), over(result, shower), smoothstep(-80.0, 40.0, origin.y - cloud_base));
+  }
   if (SHOWS_BOW) result = over(rain_curtain(ray), result);
   return result;
 }
@@ -45,7 +47,7 @@ void main() {
   vec3 ray = view_ray(uv);
   bool down = SHOWS_GROUND && ray.y < 0.0;
   float range = down ? min(eye.y / -ray.y, range_distance()) : 1e5;
-  veil = veil_along(eye, ray, 0.0, down ? range : 1e5);
+  veil = veil_along(eye, ray, 0.0, down ? range : 1e5, step_scale);
 
   vec3 up = vec3(ray.x, abs(ray.y), ray.z);
   vec3 ground = eye + ray * range;
@@ -53,7 +55,7 @@ void main() {
   if (SHOWS_FLOOD && down) {
     float rise = (up.y * range_distance() - eye.y) / (range_distance() * length(up.xz));
     vec4 rock = mountains_at(up, max(rise, 0.0), 3.0 * pixel_angle);
-    vec4 mirrored = veil_along(vec3(ground.x, 0.0, ground.z), up, range, 1e5);
+    vec4 mirrored = veil_along(vec3(ground.x, 0.0, ground.z), up, range, 1e5, 1.6 * step_scale);
     beyond.rgb = mirrored.rgb + mirrored.a * mix(beyond.rgb, rock.rgb, rock.a);
   }
 }

@@ -1,16 +1,19 @@
 // Paint, glass and metal under the sun, the sky, the bright pan and the discharge.
 #include "scene.glsl"
 
-sample in vec3 body_place;
-sample in vec3 body_normal;
-sample in vec4 material;
-sample in vec2 painted;
+centroid in vec3 body_place;
+centroid in vec3 body_normal;
+centroid in vec4 material;
+in vec3 plain_normal;  // not at the centroid, which would spoil its derivatives
+in vec2 painted;
 out vec4 result;
 
 uniform mat3 world_from_body;
 uniform vec3 origin;
 uniform vec3 seen_from;  // the eye, or its mirror image, from `origin`
+uniform float handedness;  // -1 in a mirror, where the other side of each triangle is its front
 uniform mat4 sun_from_body;
+uniform float sun_share;  // of the depth map that is in use, along each side
 uniform sampler2DShadow sun_depth;
 uniform sampler2D probes;
 uniform int probe;
@@ -32,18 +35,19 @@ void main() {
   vec4 light = texelFetch(probes, ivec2(probe, 1), 0);
   vec3 offset = world_from_body * body_place;
   vec3 to_eye = normalize(seen_from - offset);
-  // The normal takes the side of the surface that is seen.
-  vec3 facet = world_from_body * cross(dFdx(body_place), dFdy(body_place));
-  vec3 normal = normalize(world_from_body * body_normal);
-  normal *= dot(normal, facet) * dot(facet, to_eye) < 0.0 ? -1.0 : 1.0;
+  vec3 normal = normalize(world_from_body * body_normal) * (gl_FrontFacing ? handedness : -handedness);
+  // Where it turns far within one pixel, as on a leading edge, lean it toward the mean of what the
+  // pixel sees. A rim of light thinner than a pixel would only break into dashes.
+  float unresolved = min(length(fwidth(plain_normal)), 2.0);
+  normal = normalize(normal + to_eye * (1.6 * unresolved));
 
   float glass = inside(painted.y);
   vec3 albedo = mix(material.rgb, ACCENT, inside(painted.x));
   albedo = mix(albedo, mix(vec3(0.05), vec3(0.01, 0.018, 0.026), inside(painted.y - 0.02)), glass);
 
   vec3 from_sun = (sun_from_body * vec4(body_place, 1.0)).xyz +
-                  mat3(sun_from_body) * (normal * world_from_body) * 0.005 / length(sun_from_body[0].xyz);
-  float sunlit = light.a * texture(sun_depth, from_sun * 0.5 + vec3(0.5, 0.5, 0.499));
+                  mat3(sun_from_body) * (normal * world_from_body) * (0.004 / sun_share) / length(sun_from_body[0].xyz);
+  float sunlit = light.a * textureLod(sun_depth, (from_sun * 0.5 + vec3(0.5, 0.5, 0.499)) * vec3(sun_share, sun_share, 1.0), 0.0);
   float facing = saturate(dot(normal, to_sun));
 
   // The pan throws back much of what falls on it.
@@ -57,7 +61,7 @@ void main() {
   vec3 bounced = reflect(-to_eye, normal);
   vec3 surroundings = mix(below, sky_gradient(bounced), smoothstep(-0.06, 0.02, bounced.y));
   float mirror = material.a * fresnel(dot(normal, to_eye), mix(0.04, 0.13, glass)) * 0.8;
-  float roughness = mix(0.45, 0.07, material.a);
+  float roughness = mix(0.45, 0.07, material.a) + min(0.5 * unresolved, 0.5);
   vec3 shine = sun * (sunlit * facing * highlight(normal, to_eye, to_sun, roughness)) +
                flash * (discharge.w * highlight(normal, to_eye, discharge.xyz, 0.2));
   vec3 colour = mix(albedo * diffuse, surroundings, mirror) + shine;

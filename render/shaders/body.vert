@@ -8,10 +8,11 @@ layout(location = 4) in vec4 regions;
 uniform mat4 clip_from_body;
 uniform vec4 controls;  // aileron, elevator, rudder, flex
 
-sample out vec3 body_place;
-sample out vec3 body_normal;
-sample out vec4 material;
-sample out vec2 painted;
+centroid out vec3 body_place;
+centroid out vec3 body_normal;
+centroid out vec4 material;
+out vec3 plain_normal;
+out vec2 painted;
 
 vec2 turn(vec2 v, float angle) { return cos(angle) * v + sin(angle) * vec2(-v.y, v.x); }
 
@@ -32,6 +33,7 @@ void main() {
   body_place.y += rise;
   body_normal.x -= body_normal.y * 2.0 * rise * body_place.x / (body_place.x * body_place.x + 1e-3);
 
+  plain_normal = body_normal;
   material = colour_and_gloss;
   painted = regions.xy;
   gl_Position = clip_from_body * vec4(body_place, 1.0);

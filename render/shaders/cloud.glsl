@@ -90,8 +90,10 @@ struct Cloud {
   float depth;  // m along the ray, where most of the light comes from
 };
 
-// `lead` is how far the ray has already come from the eye.
-Cloud march(vec3 origin, vec3 ray, float lead, float limit) {
+// `lead` is how far the ray has already come from the eye; `pace` stretches the steps.
+Cloud march(vec3 origin, vec3 ray, float lead, float limit, float pace) {
+  const float OPAQUE = 0.03;  // the share of light at which the march stops
+  const float LIGHT_OFFSET = 70.0;
   vec3 start = box_place(origin);
   vec3 advance = ray / box_size;
   vec2 span = box_span(start, ray);
@@ -99,56 +101,58 @@ Cloud march(vec3 origin, vec3 ray, float lead, float limit) {
   float cosine = dot(ray, to_sun);
   float forward = 0.55 * phase(cosine, -0.15) + 0.16 * phase(cosine, 0.7);
   vec3 churn = origin - deck_centre - vec3(0.0, 5.0 * time, 0.0);
-
+  float per_smooth_depth = 1.0 / (150.0 + 600.0 * overcast);
   // Under the storm the light comes in from the side, whatever the height of the sun.
-  const float LIGHT_OFFSET = 70.0;
-  vec3 to_light = normalize(to_sun * vec3(1.0, 1.0 - overcast, 1.0) + vec3(0.0, 1e-3, 0.0)) * LIGHT_OFFSET / box_size;
+  vec3 to_light = normalize(to_sun * vec3(1.0, 1.001 - overcast, 1.0)) * LIGHT_OFFSET / box_size;
 
   Cloud cloud = Cloud(vec3(0.0), 1.0, 0.0);
   float t = span.x;
   float last_t = t;
   float last_d = 0.0;
   vec3 last_light = vec3(0.0);
-  for (int i = 0; i < 160 && t < end && cloud.through > 0.02; ++i) {
+  for (int i = 0; i < 160 && t < end && cloud.through > OPAQUE; ++i) {
     // Stride through clear air on the shape alone.
     float d;
-    bool strode = i == 0;
+    bool strode = false;
     for (int stride = 0; stride < 64; ++stride) {
       d = shape_at(start + advance * t);
-      if (d < SHELL + (stride == 0 && i > 0 ? 25.0 : 0.0) || t > end) break;
+      if (d < SHELL + (strode || i == 0 ? 0.0 : 25.0) || t > end) break;
       last_t = t;
       last_d = d;
       strode = true;
       t += d - SHELL + 40.0;
     }
     // Come back to where the stride crossed the shell, so that neighbouring rays sample alike.
-    if (strode && t > last_t && d < SHELL) {
+    if (strode && d < SHELL) {
       t = mix(t, last_t, (SHELL - d) / (last_d - d));
       d = SHELL;
     }
+    vec3 place = start + advance * t;
     vec3 p = churn + ray * t;
     float bump = textureLod(billows, p / BILLOW_PERIOD, 0.0).r;
     float wisp = textureLod(billows, p.yzx / WISP_PERIOD, 0.0).r;
     float sunward = textureLod(billows, (p + to_sun * 26.0) / BILLOW_PERIOD, 0.0).r;
+    float facing = (shape_at(place + to_light) - d) / LIGHT_OFFSET;
+
     // Towers boil; the base and the anvil are smooth, with only rags on them.
-    float boiling = mix(0.35, 1.0, smoothstep(0.0, 150.0 + 600.0 * overcast, origin.y + ray.y * t - cloud_base));
-    boiling *= 1.0 - 0.55 * smoothstep(0.62, 0.75, start.y + advance.y * t) * anvil;
-    float facing = (shape_at(start + advance * t + to_light) - d) / LIGHT_OFFSET;
+    float boiling = mix(0.35, 1.0, saturate((origin.y + ray.y * t - cloud_base) * per_smooth_depth));
+    boiling *= 1.0 - 0.55 * anvil * saturate((place.y - 0.62) / 0.13);
     d -= BILLOW_HEIGHT * boiling * bump + WISP_HEIGHT * wisp;
 
     float range = lead + t;
-    float softness = edge_softness(range);
-    float fill = mean_fill(-last_d / softness, -d / softness);
+    float near = saturate(1.0 - range / 1100.0);
+    float per_softness = -1.0 / edge_softness(range);
+    float fill = mean_fill(last_d * per_softness, d * per_softness);
     // Near the lens it is also gathered into clumps, or the inside would be an even fog.
-    fill *= mix(0.1 + 5.0 * smoothstep(0.03, 0.22, bump + 0.45 * wisp), 1.0, saturate(range / 1100.0));
+    fill *= mix(1.0, 0.1 + 5.0 * smoothstep(0.03, 0.22, bump + 0.45 * wisp), near);
     float opacity = 1.0 - exp(-extinction_at(range) * fill * (t - last_t));
 
     float relief = clamp(0.9 * facing + (bump - sunward) * 4.0 * boiling + 0.5 * wisp, -1.0, 1.0);
     float crest = clamp(1.15 * boiling * bump + 0.4 * wisp, -1.0, 1.0);
-    float weight = cloud.through * opacity;
-    vec3 light = cloud_light(origin + ray * t, light_at(start + advance * t), relief, crest, forward, range);
+    vec3 light = cloud_light(origin + ray * t, light_at(place), relief, crest, forward, range);
     // The light is that of the part of the step that lies in cloud, or the steps would show as bands.
     float entered = saturate(last_d / max(last_d - d, 1e-3));
+    float weight = cloud.through * opacity;
     cloud.light += weight * mix(last_light, light, strode ? 1.0 : mix(entered, 1.0, 0.55 - 0.2 * opacity));
     cloud.depth += weight * t;
     cloud.through -= weight;
@@ -156,11 +160,12 @@ Cloud march(vec3 origin, vec3 ray, float lead, float limit) {
     last_t = t;
     last_d = d;
     last_light = light;
-    t += step_scale * (14.0 + 0.0014 * range + 20.0 * (1.0 - cloud.through) + 0.4 * float(i)) + 0.45 * max(d, 0.0);
+    float dim = 1.0 - cloud.through;
+    t += pace * (15.0 + 0.0014 * range + 6.0 * near + 24.0 * dim * dim + 0.3 * float(i)) + 0.45 * max(d, 0.0);
   }
   // Stretch the opacity so that stopping early leaves no step.
   float opacity = max(1.0 - cloud.through, 1e-5);
-  cloud.through = saturate((cloud.through - 0.02) / 0.98);
+  cloud.through = saturate((cloud.through - OPAQUE) / (1.0 - OPAQUE));
   cloud.light *= (1.0 - cloud.through) / opacity;
   cloud.depth /= opacity;
   return cloud;

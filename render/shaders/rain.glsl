@@ -1,14 +1,13 @@
 // Rain seen from afar: the shafts, and the bow.
 #include "land.glsl"
 
-uniform vec3 shafts[8];  // east, south, radius
-uniform int shaft_count;
+uniform vec4 shafts[SHAFT_COUNT + 1];  // east, south, radius and 1 / radius; one spare, as there may be none
 uniform float rain_foot;
 uniform float rainbow;
 uniform sampler2D rainbow_profile;
 
-// The shafts' optical depth along a ray, out to `limit`. Each is a leaning Gaussian column,
-// integrated in closed form, and combed by streaks that fall.
+// The shafts' optical depth along a ray, out to `limit`. Each is a leaning column
+// with a bell-shaped section, combed by streaks that fall.
 float shaft_depth(vec3 origin, vec3 ray, float limit) {
   const float EXTINCTION = 0.0036;  // 1/m, a downpour's
   const float LEAN = 0.22;          // east per metre of fall, from the outflow
@@ -16,22 +15,24 @@ float shaft_depth(vec3 origin, vec3 ray, float limit) {
   float per_level = inversesqrt(dot(level, level) + 1e-4);
   level *= per_level;
   vec2 from = origin.xz + vec2(LEAN * (origin.y - cloud_base), 0.0);
+  float climb = ray.y * per_level;
+  float reach = limit / per_level;
   float depth = 0.0;
-  for (int i = 0; i < shaft_count; ++i) {
+  for (int i = 0; i < SHAFT_COUNT; ++i) {
     vec2 offset = shafts[i].xy - from;
     float radius = shafts[i].z;
+    float per_radius = shafts[i].w;
     float along = dot(offset, level);
-    float aside = (offset.x * level.y - offset.y * level.x) / radius;
-    float ahead = smoothstep(-1.5, 1.5, along / radius);
-    float height = origin.y + ray.y * max(along, 0.4 * radius) * per_level;
+    float aside = (offset.x * level.y - offset.y * level.x) * per_radius;
+    float crossed = smoothstep(-1.5, 1.5, min(along, reach - along) * per_radius);
+    float height = origin.y + climb * max(along, 0.4 * radius);
     vec2 combed = vec2(0.055 * aside + 0.37 * float(i), (height + 40.0 * time) / 60000.0);
     vec4 streaks = textureLod(mottling, combed, 0.0);
-    float foot = rain_foot * (0.2 + 1.6 * streaks.r);
-    float body = smoothstep(0.3 * foot - 60.0, foot + 120.0, height) * (1.0 - smoothstep(cloud_base, cloud_base + 300.0, height));
-    float reached = smoothstep(-1.5, 1.5, (limit / per_level - along) / radius);
-    // Cut off before it is denormal: whether llvmpipe flushes those depends on what it drew before.
-    float core = exp(-min(aside * aside, 30.0));
-    depth += radius * core * max(ahead + reached - 1.0, 0.0) * body * (0.1 + 3.4 * streaks.a * streaks.r);
+    float body = smoothstep(-180.0, 180.0, height - rain_foot * (0.1 + 1.2 * streaks.r)) *
+                 smoothstep(0.0, 300.0, cloud_base + 300.0 - height);
+    // A bell with no tail, which would be denormal: llvmpipe flushes those only some of the time.
+    float core = square(square(saturate(1.0 - 0.22 * aside * aside)));
+    depth += radius * core * crossed * body * (0.1 + 3.4 * streaks.a * streaks.r);
   }
   return depth * rain * EXTINCTION * sqrt(PI) * min(per_level, 2.0);
 }

@@ -11,12 +11,13 @@ void main() {
   // A glint counts for less, or one sample of it would own the pixel and sparkle (Karis 2014).
   vec4 light = vec4(0.0);
   float covered = 0.0;
-  for (int i = 0; i < scale * scale; ++i) {
-    ivec2 texel = first + ivec2(i % scale, i / scale);
-    for (int each = 0; each < 4; ++each) {
-      vec4 value = texelFetch(tile, texel, each);
-      light += value / (1.0 + value.g);
-      covered += value.a;
+  for (int y = 0; y < scale; ++y) {
+    for (int x = 0; x < scale; ++x) {
+      for (int each = 0; each < 4; ++each) {
+        vec4 value = texelFetch(tile, first + ivec2(x, y), each);
+        light += value * (1.0 / (1.0 + value.g));
+        covered += value.a;
+      }
     }
   }
   covered *= opacity / float(4 * scale * scale);

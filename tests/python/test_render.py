@@ -165,6 +165,26 @@ def test_the_bows_stand_at_their_angles_in_the_sky_and_in_the_flood(green_sky):
     assert peak(LUMA @ flood, 39, 45) == pytest.approx(42, abs=0.5)
 
 
+def test_the_flood_mirrors_a_ship_and_the_sun_casts_its_shadow(fly):
+    shot = "[[shot]]\nname = 's'\nseconds = 1\neye = { at = [0, 6, 530] }\naim = { at = [0, 0, 500] }\n"
+    scene = shot + "[sky]\nsun = { bearing_deg = 90, elevation_deg = 45 }\n"
+
+    def change_at(point, sky):
+        """How much the ship's presence brightens the pixel of a point."""
+        seen = []
+        for x in (900, 0):
+            track = wingline.open(
+                fly(aircraft([[0, x, 5, 500], [1, x + 30, 5, 500]]) + scene + sky)
+            )
+            column, row = pixel_of(track, 0, np.array(point), (320, 180)).astype(int)
+            seen.append(light(track, 0)[row, column] @ LUMA)
+        return seen[1] / seen[0]
+
+    assert change_at([-5.6, 0, 500], "") < 0.4
+    assert change_at([0.6, -5.5, 500], "") == 1
+    assert change_at([0.6, -5.5, 500], "flood = [-2, -1]") > 1.1
+
+
 def test_thunder_arrives_after_distance_over_the_speed_of_sound(fly, tmp_path):
     shot = "[[shot]]\nname = 's'\nseconds = 8\neye = { at = [0, 2, 0] }\naim = { ship = 'A' }\n"
     for distance in (400, 2000):
