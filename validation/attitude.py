@@ -17,6 +17,7 @@ STEADY_TURN_RATE = 0.002  # rad/s
 
 def coordinated_turn(flight: Flight) -> list[Criterion]:
     """The recorded attitude, both as angles and as a quaternion, against the path's own."""
+    flight = flight.as_modelled
     lift, where = unit(flight.lift), flight.attitude_defined
     both = (flight.axes, flight.axes_by_angles)
     slip = np.maximum(*(np.abs(dot(lift, port)) for port, _, _ in both))
@@ -37,37 +38,40 @@ def coordinated_turn(flight: Flight) -> list[Criterion]:
     ]
 
 
-def _whole_legs(flight: Flight, frames: int) -> tuple[Mask, Mask]:
-    """The frames of legs that are flown throughout, and of those that are steady too."""
+def _judged_frames(flight: Flight, first: int, frames: int) -> tuple[Mask, Mask]:
+    """Each leg as far as its attitude is defined, and the legs that are steady throughout."""
     count = len(flight.time)
-    legs = np.minimum(np.arange(0, count - 1, frames)[:, None] + np.arange(frames + 1), count - 1)
-    flown = flight.attitude_defined[legs].all(axis=1)
-    steady = (
+    starts = np.arange(first, count - 1, frames)
+    legs = np.minimum(starts[:, None] + np.arange(frames + 1), count - 1)
+    so_far = np.logical_and.accumulate(flight.attitude_defined[legs], axis=1)
+    even = (
         (np.ptp(norm(flight.flow)[legs], axis=1) < STEADY_SPEED)
         & (np.ptp(flight.flow[1][legs], axis=1) < STEADY_SPEED)
         & (np.ptp(flight.turn_rate[legs], axis=1) < STEADY_TURN_RATE)
     )
-    leg_of_frame = np.maximum(np.arange(count) - 1, 0) // frames
-    return flown[leg_of_frame], (flown & steady)[leg_of_frame]
+    flown, steady = np.zeros((2, count), dtype=bool)
+    flown[legs[:, 1:]], steady[legs[:, 1:]] = so_far[:, 1:], so_far[:, 1:] & even[:, None]
+    return flown, steady
 
 
 def reflight(flight: Flight) -> list[Criterion]:
     """`coordinated` is exact only in steady flight, so there the rest is reported, not judged."""
-    frames = max(round(LEG / flight.dt), 1)
+    flight = flight.as_modelled
+    first, frames = int(np.argmax(flight.attitude_defined)), max(round(LEG / flight.dt), 1)
     # Bank and load are means over the window, so a leg starts along the window's mean direction.
     early, late = flight.at_window_ends(flight.position)
-    mean_flow = (late - early) / flight.window_length - flight.steady_wind
-    direction = np.where(flight.whole_window, unit(mean_flow), flight.nose)
-    drift: Series = _sim.reflight_drift(
+    direction = unit((late - early) / flight.window_length - flight.steady_wind)
+    drift = np.zeros(len(flight.time))
+    drift[first:] = _sim.reflight_drift(
         flight.dt,
-        flight.position.T,
-        (direction * norm(flight.flow) + flight.steady_wind).T,
-        _quaternion_of_angles(flight).T,
-        flight.recorded("load_factor"),
+        flight.position.T[first:],
+        (direction * norm(flight.flow) + flight.steady_wind).T[first:],
+        _quaternion_of_angles(flight).T[first:],
+        flight.recorded("load_factor")[first:],
         flight.steady_wind[:, 0],
         frames,
     )
-    flown, steady = _whole_legs(flight, frames)
+    flown, steady = _judged_frames(flight, first, frames)
     criterion = at_most(
         "drift",
         "drift",

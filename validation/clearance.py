@@ -10,6 +10,8 @@ from wingline.validation.limits import limit
 from wingline.validation.vectors import Series, dot, norm
 
 NOSE, TAIL, FUSELAGE_HEIGHT = 0.33, -0.67, 0.075  # in lengths from the wheel
+SWEEP_STEP = 0.25  # m between the poses tried from one frame to the next
+MOST_SWEEP_STEPS = 2000
 
 
 def _extremities(flight: Flight) -> dict[str, Series]:
@@ -35,6 +37,24 @@ def _distance_to_box(points: Series, floor: Series, size: Series) -> Series:
     return distance
 
 
+def _gap_to_hangar(flight: Flight, points: dict[str, Series]) -> Series | None:
+    """The least gap from each frame to the next; infinite where the hangar is far off."""
+    floor, size = flight.track.read("/site/hangar"), flight.track.read("/site/hangar_size")
+    stride = norm(np.diff(flight.position, append=flight.position[:, -1:]))
+    reach = stride + 2 * max(flight.outline("span"), flight.outline("length"))
+    near = np.flatnonzero(_distance_to_box(flight.position, floor, size) < reach)
+    if not (len(near) and size.all()):
+        return None
+    wing = np.linspace(points["port wingtip"], points["starboard wingtip"], 9)
+    body = np.stack([*points.values(), *wing], axis=1)
+    now, later = body[..., near], body[..., np.minimum(near + 1, len(stride) - 1)]
+    gap = np.full(len(stride), np.inf)
+    for share in np.linspace(0, 1, min(int(stride[near].max() / SWEEP_STEP) + 2, MOST_SWEEP_STEPS)):
+        swept = _distance_to_box((now + (later - now) * share).reshape(3, -1), floor, size)
+        gap[near] = np.minimum(gap[near], swept.reshape(-1, len(near)).min(axis=0))
+    return gap
+
+
 def clearance(flight: Flight) -> list[Criterion]:
     bound = limit("clearance")
     points = _extremities(flight)
@@ -46,12 +66,8 @@ def clearance(flight: Flight) -> list[Criterion]:
         return Criterion(quantity, gap, bound.value, "m", bound.source, mend, floor=True, scale=10)
 
     criteria = [above(f"height of the {name}", at[1], "more height") for name, at in points.items()]
-    floor, size = flight.track.read("/site/hangar"), flight.track.read("/site/hangar_size")
-    near = _distance_to_box(flight.position, floor, size).min() < 2 * flight.outline("span")
-    if near and size.all():
-        wing = np.linspace(points["port wingtip"], points["starboard wingtip"], 9)
-        gaps = [_distance_to_box(at, floor, size) for at in (*points.values(), *wing)]
-        criteria.append(above("gap to the hangar", np.min(gaps, axis=0), "more room"))
+    if (gap := _gap_to_hangar(flight, points)) is not None:
+        criteria.append(above("gap to the hangar", gap, "more room"))
     return criteria
 
 

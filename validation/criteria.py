@@ -79,7 +79,7 @@ def _worst(name: str, flight: Flight, criteria: Sequence[Criterion], among: Mask
 
 
 def judge(name: str, flight: Flight, criteria: Sequence[Criterion]) -> list[Check]:
-    """One verdict for each waiver that is needed, and one for the rest if it fails or none is."""
+    """One verdict for each waiver that is needed, and one for the rest of the flight."""
     waived = []
     rest = np.ones(len(flight.time), dtype=bool)
     for waiver in flight.film.waivers:
@@ -92,6 +92,6 @@ def judge(name: str, flight: Flight, criteria: Sequence[Criterion]) -> list[Chec
             rest &= ~during
     check = _worst(name, flight, criteria, rest)
     if waived:
-        return [check, *waived] if check and check.status == "fail" else waived
+        return [check, *waived] if check else waived
     nowhere = "; ".join(filter(None, ["no stretch of the flight tests it", criteria[0].note]))
     return [check or Check(name, flight.name, "skipped", message=nowhere)]

@@ -1,6 +1,7 @@
 """Whether the airframe can take it: `load-factor` and `speed`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -40,6 +41,16 @@ def _ease_curve(flight: Flight, frame: int, load: float) -> str:
     return f"needs a radius of {np.ceil(radius / share):.0f} m, or {int(speed * share**0.5)} m/s"
 
 
+def _recorded_load(flight: Flight) -> Criterion:
+    return at_most(
+        "load_agreement",
+        "error of the recorded load",
+        np.abs(dot(flight.force, flight.axes[1]) / G - flight.recorded("load_factor")),
+        "the recorded load is not the path's; simulate the scenario again",
+        flight.attitude_defined,
+    )
+
+
 def load_factor(flight: Flight) -> list[Criterion]:
     gusts = gust_load(flight)
     total = flight.load + gusts
@@ -56,17 +67,12 @@ def load_factor(flight: Flight) -> list[Criterion]:
             "load", total, most, "g", flight.source(name), mend, flight.airborne, floor
         )
 
-    mismatch = np.abs(dot(flight.force, flight.axes[1]) / G - flight.recorded("load_factor"))
-    recorded = at_most(
-        "load_agreement",
-        "error of the recorded load",
-        mismatch,
-        "the recorded load is not the path's; simulate the scenario again",
-        flight.attitude_defined,
-    )
     limits = [bound("max_load", floor=False), bound("min_load", floor=True)]
-    # A record that agrees would only hide the load, which is the figure that people want.
-    return [*limits, recorded] if (recorded.margins < 0).any() else limits
+    with suppress(MissingDataError):
+        # A record that agrees would only hide the load, which is the figure that people want.
+        if ((recorded := _recorded_load(flight.as_modelled)).margins < 0).any():
+            limits.append(recorded)
+    return limits
 
 
 def load_limits(flight: Flight, speed: Series) -> tuple[Series, Series]:

@@ -10,7 +10,7 @@ import numpy as np
 from wingline import _sim
 from wingline.track import Track
 from wingline.validation import vectors
-from wingline.validation.limits import cite
+from wingline.validation.limits import cite, limit
 from wingline.validation.vectors import UP, G, Mask, Series, across, dot, norm, unit
 
 SEA_LEVEL_DENSITY = 1.225  # kg/m3
@@ -33,21 +33,33 @@ def differentiate(series: Series, dt: float) -> Series:
 
 
 class Flight:
-    """A body over the frames in which it is valid. Vectors are [3, frame]."""
+    """A body over the frames in which it is valid. Vectors are [3, frame].
 
-    def __init__(self, track: Track, film: _sim.Film, name: str) -> None:
+    Accelerations are read over the window of data/limits.toml, so that a scenario cannot smooth its
+    way inside a limit.
+    """
+
+    def __init__(
+        self, track: Track, film: _sim.Film, name: str, window: float | None = None
+    ) -> None:
         self.track, self.film, self.name = track, film, name
         self._body = track[name]
         self._series: dict[str, Series] = {}
         self._figures = film[name].airframe.figures
         path = film[name].path
         self.coordinated = path.attitude == "coordinated"
-        self.window = path.window
+        self.window = window or limit("window").value
         self.steady_wind = np.zeros((3, 1)) if self.coordinated else path.wind[:, None]
         valid = np.flatnonzero(self._body.valid)
         self.frames = slice(valid[0], valid[-1] + 1) if len(valid) else slice(0, 0)
         self.time: Series = track.time[self.frames]
         self.dt = 1 / track.fps
+
+    @property
+    def as_modelled(self) -> "Flight":
+        """The same flight over its attitude model's own window, to compare with the record."""
+        own = self.film[self.name].path.window
+        return self if own == self.window else Flight(self.track, self.film, self.name, own)
 
     def recorded(self, field: str) -> Series:
         if field not in self._series:

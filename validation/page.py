@@ -5,11 +5,13 @@ import io
 from collections.abc import Sequence
 from importlib.resources import files
 from os import PathLike
+from pathlib import Path
 
 import jinja2
 from matplotlib.figure import Figure
 
 from wingline import _sim
+from wingline.errors import WinglineError
 from wingline.output import pending
 from wingline.validation import plots
 from wingline.validation.result import Report
@@ -45,6 +47,8 @@ def _section(report: Report) -> dict[str, object]:
 
 
 def write_page(reports: Sequence[Report], path: str | PathLike[str]) -> None:
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise WinglineError(f"{path}: a report goes to an .html file")
     for report in reports:
         _sim.refuse_overwrite(report.track.path, path)
     source = (files("wingline.validation") / "page.html").read_text(encoding="utf-8")

@@ -116,6 +116,7 @@ def bank_against_theory(flight: Flight) -> Figure:
     (series, curve), (series_error, curve_error) = figure.subplots(
         2, 2, sharex="col", sharey="row", width_ratios=[1.75, 1], height_ratios=[3.2, 1]
     )
+    flight = flight.as_modelled
     flying = flight.attitude_defined
     bank, theory = np.degrees(flight.recorded("bank")), np.degrees(flight.theory_bank)
     pull = norm(flight.flow) * flight.turn_rate

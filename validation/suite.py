@@ -1,5 +1,6 @@
 """Runs every check on a track."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 
@@ -36,7 +37,8 @@ CHECK_NAMES = ("finite", *body_checks([]), "determinism")
 
 def _film_of(track: Track) -> _sim.Film:
     """The track's own scenario, which holds the airframes' limits and the waivers."""
-    film = _sim.rebuild_film(track.scenario, f"{track.path}: its scenario")
+    name = os.fsencode(track.path).decode(errors="replace")
+    film = _sim.rebuild_film(track.scenario, f"{name}: its scenario")
     pose = film.aircraft[0].pose(film.aircraft[0].path.start)
     for field in (name for name in dir(pose) if not name.startswith("_") and name != "time"):
         wanted = (track.frame_count, len(track.names), *np.shape(getattr(pose, field)))

@@ -1,6 +1,7 @@
 """The way to a Dask scheduler."""
 
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -15,15 +16,18 @@ PATIENCE = 10  # s, for the scheduler to answer
 @contextmanager
 def connect(address: str) -> Iterator["Client"]:
     try:
-        from distributed import Client
+        from distributed.client import Client, ClosedClientError
     except ImportError as error:
         raise WinglineError("a scheduler needs Dask: pip install 'wingline[cluster]'") from error
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         raise WinglineError(f"{address}: cannot reach a Dask scheduler there: {error}") from error
-    with client:
-        yield client
+    try:
+        with client:
+            yield client
+    except (CancelledError, ClosedClientError) as error:
+        raise WinglineError(f"{address}: lost the scheduler") from error
 
 
 def capacity(client: "Client") -> int:

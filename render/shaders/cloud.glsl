@@ -116,6 +116,10 @@ Cloud march(vec3 origin, vec3 ray, float lead, float limit, float pace) {
     bool strode = false;
     for (int stride = 0; stride < 64; ++stride) {
       d = shape_at(start + advance * t);
+      if (strode && d < 0.0 && t - last_t > 50.0) {
+        t = 0.5 * (t + last_t);  // the shape overstated its distance
+        continue;
+      }
       if (d < SHELL + (strode || i == 0 ? 0.0 : 25.0) || t > end) break;
       last_t = t;
       last_d = d;

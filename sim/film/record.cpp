@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/core/error.hpp"
 #include "sim/core/pending_file.hpp"
 #include "sim/film/slices.hpp"
 #include "sim/track/writer.hpp"
@@ -111,6 +112,8 @@ void play_into(TrackSink& track, const Film& film, const Progress& progress) {
 
 void record(const Film& film, const std::filesystem::path& path, const Progress& progress) {
   refuse_overwrite(film.source, path);
+  if (path.extension() == ".toml")
+    throw Error(path.string(), ": that is a scenario's name; a track ends in .h5");
   TrackWriter track(path, {film.title, film.fps, film.seed, film.scenario}, film.frame_count(),
                     run_length(film));
   play_into(track, film, progress);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/core/error.hpp"
+
 namespace wingline {
 namespace {
 
@@ -12,10 +14,24 @@ constexpr double kMatchTime =
     8;  // s; chosen: how long a wingman takes to match the lead's velocity
 constexpr double kSameTime = 1e-3;  // s; closer keys would only amplify rounding
 
+/// Gives the last key the velocity that a leg starts with, unless it already has another.
+void start_leg(Keys& keys, const Vec3& velocity) {
+  constexpr double kSameVelocity = 0.1;  // m/s
+  Key& last = keys.back();
+  const bool held = keys.size() > 1 && keys[keys.size() - 2].position == last.position;
+  const Vec3 before = last.velocity.value_or(held ? Vec3::Zero() : velocity);
+  if ((before - velocity).norm() > kSameVelocity) {
+    throw Error("would change the velocity by ", (before - velocity).norm(),
+                " m/s in an instant, at ", last.time,
+                " s; put a plain key before it, to give the change some time");
+  }
+  last.velocity = last.velocity.value_or(velocity);
+}
+
 }  // namespace
 
 void append_hold(Keys& keys, double until) {
-  keys.back().velocity = Vec3::Zero();
+  start_leg(keys, Vec3::Zero());
   keys.push_back({until, keys.back().position, Vec3::Zero()});
 }
 
@@ -30,7 +46,7 @@ void append_circle(Keys& keys, const Circle& circle) {
     return direction(heading + kPi / 2, 0) * (circle.speed / circle.turn_rate);
   };
   const Vec3 centre = keys.back().position + to_centre(circle.heading);
-  keys.back().velocity = direction(circle.heading, 0) * circle.speed + climb;
+  start_leg(keys, direction(circle.heading, 0) * circle.speed + climb);
 
   const auto steps = static_cast<int>(circle_key_count(circle, circle.until - start));
   for (int step = 1; step <= steps; ++step) {

@@ -1,5 +1,6 @@
 // Stretches of path that are described instead of typed. Each starts at the last key of a list,
 // which must not be empty, ends at a later time, and appends keys with exact velocities.
+// A hold or a circle throws Error if that key already has a different velocity.
 #pragma once
 
 #include "sim/path/curve.hpp"

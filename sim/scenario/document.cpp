@@ -81,10 +81,12 @@ void inline_airframes(toml::table& document, const fs::path& beside, const fs::p
   toml::array* aircraft = document["aircraft"].as_array();
   toml::table* airframes = document.emplace<toml::table>("airframe").first->second.as_table();
   if (aircraft == nullptr || airframes == nullptr) return;
+  std::set<std::string, std::less<>> described;
+  for (const auto& item : *airframes) described.emplace(item.first.str());
   std::map<fs::path, std::string> inlined;
   for (toml::node& ship : *aircraft) {
     auto* named = toml::node_view(ship)["airframe"].as_string();
-    if (named == nullptr || airframes->contains(named->get())) continue;
+    if (named == nullptr || described.contains(named->get())) continue;
     const fs::path file = lower_case(named->get()).ends_with(".toml")
                               ? beside / named->get()
                               : find_shipped(shipped, named->get());

@@ -22,6 +22,15 @@ double read_until(const Section& leg, std::string_view key, const Keys& keys) {
   return until;
 }
 
+/// Adds the place in the file to a leg's own refusal.
+void append_leg(const Entry& entry, const std::function<void()>& append) {
+  try {
+    append();
+  } catch (const Error& error) {
+    entry.refuse(error.what());
+  }
+}
+
 void read_key(Keys& keys, const Entry& entry) {
   Key key;
   if (entry.node().is_table()) {
@@ -66,7 +75,7 @@ void read_circle(Keys& keys, const Entry& entry) {
   } else if (keys.size() > 1) {
     circle.heading = bearing_of(Curve(keys).velocity(keys.back().time));
   }
-  append_circle(keys, circle);
+  append_leg(entry, [&] { append_circle(keys, circle); });
 }
 
 void read_formation(Keys& keys, const Entry& entry, std::span<const Glider> earlier) {
@@ -94,7 +103,8 @@ Keys read_keys(const Entry& entry, std::span<const Glider> earlier) {
     } else if (has("follow")) {
       read_formation(keys, item, earlier);
     } else if (has("hold_until")) {
-      append_hold(keys, read_until(item.section({"hold_until"}), "hold_until", keys));
+      const double until = read_until(item.section({"hold_until"}), "hold_until", keys);
+      append_leg(item, [&] { append_hold(keys, until); });
     } else {
       read_key(keys, item);
     }

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import wingline
-from tests.python.conftest import BIN, SMALLEST, refusal, run
+from tests.python.conftest import BIN, refusal, run
 from wingline.validation.batch.plan import Plan
 
 PLAN = """
@@ -95,6 +95,11 @@ def test_a_case_that_cannot_run_is_a_row_and_formulas_stay_text(plan, tmp_path):
             'scenarios = ["flight.toml"]\n[grid]\nair.gusts = [1]',
             "batch.toml:3: air.gusts: unknown",
         ),
+        (
+            'scenarios = ["flight.toml"]\n[grid]\naircraft.B.window = [1]',
+            "batch.toml:3: aircraft.B",
+        ),
+        ('scenarios = ["flight.toml"]\n[grid]\nfilm.title = [2024-01-01]', "in quotes"),
         ('scenarios = ["other.toml"]', "other.toml: no such file"),
         (PLAN.replace("samples = 2", "samples = 99999999"), "past the limit"),
         ("scenarios = [", "not valid TOML"),
@@ -110,11 +115,37 @@ def test_a_batch_saved_on_windows_is_the_same(plan):
     assert Plan(plan("\ufeff" + PLAN.replace("\n", "\r\n"))).digest() == wanted
 
 
-def test_a_changed_scenario_does_not_resume_into_old_results(plan, scenario, tmp_path):
-    path = plan('scenarios = ["flight.toml"]')
+def test_whole_numbers_are_drawn_from_both_ends(plan):
+    cases = Plan(
+        plan('scenarios = "flight.toml"\nsamples = 40\nrandom_integers.film.seed = [3, 5]')
+    )
+    assert {cases.case(number).varied["film.seed"] for number in range(1, 41)} == {3, 4, 5}
+
+
+@pytest.mark.parametrize("name", ["flight.toml", "mine.toml"])
+def test_a_changed_file_does_not_resume_into_old_results(plan, tmp_path, name):
+    run("copy", "ls4", "-o", tmp_path / "mine.toml")
+    path = plan('scenarios = ["flight.toml"]\ngrid.aircraft.A.airframe = ["ls8", "mine.toml"]')
     run("batch", path, "-o", tmp_path / "out")
-    scenario(SMALLEST.replace("492", "493"))
+    changed = (tmp_path / name).read_text().replace("492", "493").replace("320", "321")
+    (tmp_path / name).write_text(changed)
     assert "another batch" in refusal("batch", path, "-o", tmp_path / "out")
+
+
+def test_a_case_that_met_a_broken_machine_is_tried_again(plan, tmp_path):
+    path, journal = plan('scenarios = ["flight.toml"]'), tmp_path / "journal.jsonl"
+    run("batch", path, "-o", tmp_path)
+    journal.write_text(journal.read_text().replace('"status": "pass"', '"status": "error"'))
+    assert "1 of 1 cases passed" in run("batch", path, "-o", tmp_path).stdout
+
+
+def test_losing_the_scheduler_is_one_message(plan, cluster, tmp_path, capfd):
+    process = start(
+        plan(LONG.replace("30", "300")), tmp_path, "--scheduler", cluster.scheduler_address
+    )
+    cluster.close()
+    assert process.wait() == 2
+    assert "lost the scheduler" in capfd.readouterr().err
 
 
 def test_a_killed_batch_resumes_without_redoing_or_losing_a_case(plan, tmp_path):

@@ -166,7 +166,7 @@ def test_the_bows_stand_at_their_angles_in_the_sky_and_in_the_flood(green_sky):
 
 
 def test_the_flood_mirrors_a_ship_and_the_sun_casts_its_shadow(fly):
-    shot = "[[shot]]\nname = 's'\nseconds = 1\neye = { at = [0, 6, 530] }\naim = { at = [0, 0, 500] }\n"
+    shot = "[[shot]]\nname = 's'\nseconds = 1\neye.at = [0, 6, 530]\naim.at = [0, 0, 500]\n"
     scene = shot + "[sky]\nsun = { bearing_deg = 90, elevation_deg = 45 }\n"
 
     def change_at(point, sky):

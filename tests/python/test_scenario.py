@@ -6,6 +6,7 @@ from tests.python.conftest import SMALLEST, aircraft
 from wingline.scenario import DATA
 
 STRIKE = "{{ time = {}, frames = 3, position = [0, 900, 0], energy = 1 }}"
+CIRCLE = "{ circle = 'left', until = 30, radius = 100, speed = 30 }"
 WAIVER = '[[waiver]]\ncheck = "{}"\nbody = "{}"\nduring = [0, 5]\nreason = "r"'
 
 
@@ -41,6 +42,9 @@ WAIVER = '[[waiver]]\ncheck = "{}"\nbody = "{}"\nduring = [0, 5]\nreason = "r"'
         (aircraft("[\n[0, 0, 9, 0],\n[5, 1, 9]]"), 6, "[t, x, y, z]: 4 numbers, not 3"),
         (aircraft("[[0, 0, 9, 0]]"), 4, "two keys"),
         (aircraft("[[0, 0, 9, 0], [1e6, 1, 9, 0]]"), 4, "times run from 0 to 86400"),
+        (aircraft(f"[[0, 0, 9, 0], {{ hold_until = 5 }}, {CIRCLE}]"), 4, "by 30 m/s in an instant"),
+        (aircraft(f"[[0, 0, 9, 0], [5, 0, 9, 0], {CIRCLE}]"), 4, "by 30 m/s in an instant"),
+        (aircraft(f"[[0, 0, 9, 0], {CIRCLE}, {{ hold_until = 40 }}]"), 4, "in an instant"),
         (aircraft("[{ hold_until = 3 }]"), 4, "cannot come first"),
         (aircraft("[[0, 0, 9, 0], { follow = 'A', until = 3, slot = [0, 0, 0] }]"), 4, "nothing"),
         (
@@ -115,9 +119,18 @@ def test_a_users_airframe_travels_in_the_track_without_its_path(scenario, fly, t
     assert wingline.validate(track).passed
 
 
+def test_a_users_airframe_does_not_shadow_the_shipped_one_of_its_name(scenario):
+    scenario(
+        (DATA / "airframes/ls4.toml").read_text().replace("value = 15,", "value = 18,"), "ls4.toml"
+    )
+    film = wingline.load(
+        scenario(SMALLEST.replace("ls4", "ls4.toml") + SMALLEST.replace('"A"', '"B"'))
+    )
+    assert [ship.airframe.figures["span"].values for ship in film.aircraft] == [[18], [15]]
+
+
 def test_a_circle_carries_on_from_the_keys_before_it(scenario):
-    circle = "{ circle = 'left', until = 30, radius = 100, speed = 30 }"
-    ship = wingline.load(scenario(aircraft(f"[[0, 0, 500, 0], [5, 150, 500, 0], {circle}]")))["A"]
+    ship = wingline.load(scenario(aircraft(f"[[0, 0, 500, 0], [5, 150, 500, 0], {CIRCLE}]")))["A"]
     assert ship.position(5 + np.pi * 100 / 30) == pytest.approx([150, 500, -200], abs=1e-3)
     assert ship.pose(20.0).bank == pytest.approx(-np.arctan(9 / 9.80665), abs=1e-3)
 

@@ -195,6 +195,17 @@ def test_a_flight_past_a_limit_fails_and_one_just_inside_passes(
     assert name not in failures(fly(make(fine)))
 
 
+def test_a_long_window_hides_no_load_and_a_short_one_skips_no_limit(fly):
+    for window in (0.1, 10):
+        assert "load-factor" in failures(fly(circle(35, 50, 0, extra=f"window = {window}")))
+
+
+def test_the_hangar_is_not_missed_between_frames(fly):
+    assert (
+        "hangar" in failures(fly(line([-685, 5, -70], [50, 0, 0], 4), fps=1))["clearance"].quantity
+    )
+
+
 def test_the_advice_mends_the_flight(fly):
     check = failures(fly(circle(35, 50, 0)))["load-factor"]
     radius, speed = map(

@@ -36,7 +36,9 @@ class Journal:
             if not line.endswith(b"\n"):
                 break  # cut short by a kill; its case runs again
             try:
-                self._offsets[json.loads(line)["case"] - 1] = end
+                row = json.loads(line)
+                # A case that could not run may have met a broken machine, so it is tried again.
+                self._offsets[row["case"] - 1] = 0 if row["status"] == "error" else end
             except (ValueError, LookupError, TypeError):
                 raise WinglineError(f"{file.name}: damaged at byte {end}") from None
             end += len(line)

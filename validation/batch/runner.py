@@ -26,9 +26,7 @@ def run_batch(
     Local workers are new processes, so a script calls this under ``if __name__ == "__main__"``.
     """
     cases, folder = Plan(plan), Path(output)
-    digest = cases.digest()
-    cases.check_keys()
-    with open_journal(folder, digest, cases.count) as journal:
+    with open_journal(folder, cases.digest(), cases.count) as journal:
 
         def finish(outcome: Outcome) -> None:
             kept = f"failures/case-{outcome.number:06}.h5" if outcome.track else ""

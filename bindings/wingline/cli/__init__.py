@@ -1,5 +1,6 @@
 """The `wingline` command. Exit 0: done. 1: a check failed. 2: bad input or a missing part."""
 
+import io
 import signal
 import sys
 
@@ -11,6 +12,8 @@ def main() -> None:
 
     # Unwinding, unlike dying, removes temporary files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="wingline")
     except (WinglineError, OSError) as error:
