@@ -170,19 +170,19 @@ def test_the_flood_mirrors_a_ship_and_the_sun_casts_its_shadow(fly):
     scene = shot + "[sky]\nsun = { bearing_deg = 90, elevation_deg = 45 }\n"
 
     def change_at(point, sky):
-        """How much the ship's presence brightens the pixel of a point."""
+        """How much the ship's presence multiplies the red at a point's pixel."""
         seen = []
         for x in (900, 0):
             track = wingline.open(
                 fly(aircraft([[0, x, 5, 500], [1, x + 30, 5, 500]]) + scene + sky)
             )
             column, row = pixel_of(track, 0, np.array(point), (320, 180)).astype(int)
-            seen.append(light(track, 0)[row, column] @ LUMA)
+            seen.append(light(track, 0)[row, column, 0])
         return seen[1] / seen[0]
 
     assert change_at([-5.6, 0, 500], "") < 0.4
     assert change_at([0.6, -5.5, 500], "") == 1
-    assert change_at([0.6, -5.5, 500], "flood = [-2, -1]") > 1.1
+    assert change_at([0.6, -5.5, 500], "flood = [-2, -1]") > 1.3, "its pale belly, against blue sky"
 
 
 def test_thunder_arrives_after_distance_over_the_speed_of_sound(fly, tmp_path):

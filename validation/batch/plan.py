@@ -107,7 +107,9 @@ class Plan:
             try:
                 json.dumps(value)
             except TypeError:
-                raise self._refusal(key, f"{key} holds a date or a time of day; put text in quotes")
+                raise self._refusal(
+                    key, f"{key} holds a date or a time of day; put text in quotes"
+                ) from None
         return keys
 
     def _check_variation(self) -> None:
