@@ -171,6 +171,7 @@ def _energy_panel(axes: Axes, flight: Flight) -> None:
         flight.time, least, most, color=GREEN, alpha=0.3, linewidth=0, label="on offer"
     )
     _line(axes, flight.time, _only(clean.values, clean.where), "least that flies it", BLUE)
+    axes.margins(y=0.15)
     axes.autoscale_view()
     axes.set_autoscaley_on(False)  # airbrakes at speed would dwarf the rest
     _line(axes, flight.time, _only(braked.values, clean.where), "most, brakes out", SKY)

@@ -111,10 +111,11 @@ HWY_INLINE Cue cue_at(const CurveTable& curve, const AttitudeTable& attitude, Re
         choose(lopsided, recentred(change, before + after - wind - wind, cue.flow, share), change);
   }
 
-  // A difference of velocities is the chord of an arc of angle a, short of it by a^2 / 24.
+  // A difference of velocities is a chord c of an arc 2 asin(c / 2) = c (1 + c^2 / 24 + ...).
   const Real3 across = change - cue.nose * dot(change, cue.nose);
-  const Real angle_squared = hn::Min(dot(across, across) * per_airspeed * per_airspeed, all(4));
-  cue.force = (change + across * (angle_squared * all(1.0 / 24))) * per_second;
+  const Real chord_squared = hn::Min(dot(across, across) * per_airspeed * per_airspeed, all(4));
+  const Real shortfall = chord_squared * (all(1.0 / 24) + chord_squared * all(3.0 / 640));
+  cue.force = (change + across * shortfall) * per_second;
   cue.force.y = cue.force.y + all(kGravity);
 
   cue.lift = attitude.coordinated ? coordinated_lift(cue, before, after, per_second)

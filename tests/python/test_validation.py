@@ -207,7 +207,9 @@ def test_the_hangar_is_not_missed_between_frames(fly):
 
 
 def test_the_advice_mends_the_flight(fly):
-    check = failures(fly(circle(35, 50, 0)))["load-factor"]
+    failed = failures(fly(circle(35, 50, 0)))
+    assert "re-flight" not in failed, "attitude and path agree even at 7 g"
+    check = failed["load-factor"]
     radius, speed = map(
         float, re.fullmatch(r"needs a radius of (\d+) m, or (\d+) m/s", check.message).groups()
     )

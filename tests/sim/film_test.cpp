@@ -139,7 +139,7 @@ TEST(Record, GreenSkyHasItsKnownBits) {
       digest = std::rotl(digest ^ std::bit_cast<std::uint64_t>(value), 23) * 0x100000001b3;
     }
   }
-  EXPECT_EQ(digest, 13352928987699998048U);
+  EXPECT_EQ(digest, 2371847619164482571U);
 }
 
 }  // namespace
