@@ -18,6 +18,16 @@ target_link_libraries(wingline_track
   PUBLIC Eigen3::Eigen
   PRIVATE hdf5::hdf5 hdf5::hdf5_hl PkgConfig::Highway PkgConfig::Sleef)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  foreach(instructions sse4.1 avx avx512f)
+    add_library(wingline_${instructions} OBJECT core/x86/wide_maths.cpp)
+    target_compile_options(wingline_${instructions} PRIVATE -m${instructions})
+    target_include_directories(wingline_${instructions} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(wingline_${instructions} PRIVATE PkgConfig::Sleef)
+    target_sources(wingline_track PRIVATE $<TARGET_OBJECTS:wingline_${instructions}>)
+  endforeach()
+endif()
+
 # The same bits everywhere: no fused multiply-add, and no reordered sums from Eigen's vector code.
 # Lanes are members of structs, which vectors of unknown length cannot be.
 target_compile_options(wingline_track PUBLIC -ffp-contract=off -fno-math-errno)

@@ -15,6 +15,7 @@
 #include <cstdint>
 
 #include "sim/core/maths.hpp"
+#include "sim/core/wide_maths.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wingline::HWY_NAMESPACE {
@@ -30,25 +31,16 @@ using Mask = hn::Mask<decltype(kReal)>;
 
 HWY_INLINE Real all(double x) { return hn::Set(kReal, x); }
 
-// The functions of `portable`, a vector at a time. They are declared here because sleef.h declares
-// a width only when the whole file is compiled for it.
-#undef WINGLINE_SLEEF
-#if HWY_TARGET <= HWY_AVX3
-#define WINGLINE_SLEEF(name) Sleef_cinz_##name##d8_u35avx512fnofma
-#elif HWY_TARGET == HWY_AVX2
-#define WINGLINE_SLEEF(name) Sleef_cinz_##name##d4_u35avx
-#elif HWY_TARGET == HWY_SSE4
-#define WINGLINE_SLEEF(name) Sleef_cinz_##name##d2_u35sse4
-#endif
-
-#ifdef WINGLINE_SLEEF
-using Register = decltype(Real::raw);
-extern "C" Register WINGLINE_SLEEF(sin)(Register);
-extern "C" Register WINGLINE_SLEEF(cos)(Register);
-extern "C" Register WINGLINE_SLEEF(atan2)(Register, Register);
-HWY_INLINE Real sin(Real angle) { return {WINGLINE_SLEEF(sin)(angle.raw)}; }
-HWY_INLINE Real cos(Real angle) { return {WINGLINE_SLEEF(cos)(angle.raw)}; }
-HWY_INLINE Real atan2(Real y, Real x) { return {WINGLINE_SLEEF(atan2)(y.raw, x.raw)}; }
+// The functions of `portable`, a vector at a time.
+#if HWY_TARGET <= HWY_SSE4
+template <class Function, class... Reals>
+HWY_INLINE Real in_place(Function function, Real first, Reals... others) {
+  function(reinterpret_cast<double*>(&first), reinterpret_cast<const double*>(&others)...);
+  return first;
+}
+HWY_INLINE Real sin(Real angle) { return in_place(portable::Wide<kLanes>::sin, angle); }
+HWY_INLINE Real cos(Real angle) { return in_place(portable::Wide<kLanes>::cos, angle); }
+HWY_INLINE Real atan2(Real y, Real x) { return in_place(portable::Wide<kLanes>::atan2, y, x); }
 #else
 template <class Function, class... Reals>
 HWY_INLINE Real lane_by_lane(Function function, Reals... arguments) {
