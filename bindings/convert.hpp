@@ -101,4 +101,7 @@ inline void translate_errors() {
 /// Path, Aircraft, their poses, and re-flight.
 void bind_flight(py::module_& module);
 
+/// Bird and its poses.
+void bind_birds(py::module_& module);
+
 }  // namespace wingline::bindings

@@ -1,6 +1,6 @@
 #include <optional>
 
-#include "bindings/convert.hpp"
+#include "bindings/poses.hpp"
 #include "sim/glider/glider.hpp"
 #include "sim/path/reflight.hpp"
 
@@ -15,9 +15,7 @@ struct OnePose : Pose {
   GliderPointer glider;
 };
 
-struct ManyPoses {
-  Numbers time;
-  py::dict columns;
+struct ManyPoses : Columns {
   GliderPointer glider;
   std::vector<GliderState> states;
 };
@@ -27,30 +25,8 @@ const Glider& aircraft_behind(const GliderPointer& glider, const char* field) {
   return *glider;
 }
 
-/// Nothing for a single number, which is put in `number`.
-std::optional<Numbers> parse_times(const py::handle& times, double& number) {
-  if (PyFloat_Check(times.ptr())) {
-    number = PyFloat_AS_DOUBLE(times.ptr());
-    return std::nullopt;
-  }
-  auto array = Numbers::ensure(times);
-  if (!array) throw py::type_error("time must be a number or an array of numbers");
-  if (array.ndim() > 0) return array;
-  number = *array.data();
-  return std::nullopt;
-}
-
 py::object position_at(const Path& path, const py::handle& when) {
-  double time = 0;
-  const auto times = parse_times(when, time);
-  if (!times) return to_python(path.curve().position(time));
-  auto positions = empty_array<Vec3>(shape_of(*times));
-  double* out = positions.mutable_data();
-  {
-    const py::gil_scoped_release released;
-    path.curve().positions(span_of(*times), out);
-  }
-  return positions;
+  return positions_of(path.curve(), when);
 }
 
 py::object pose_at(const Path& path, const py::handle& when, GliderPointer glider) {
@@ -58,22 +34,8 @@ py::object pose_at(const Path& path, const py::handle& when, GliderPointer glide
   const auto times = parse_times(when, time);
   if (!times) return py::cast(OnePose{path.pose(time), time, std::move(glider)});
 
-  const Shape shape = shape_of(*times);
-  ManyPoses poses{Numbers(shape), {}, std::move(glider), {}};
-  const auto add = [&]<class T>(const char* name, T Pose::* /*member*/) {
-    auto array = empty_array<T>(shape);
-    poses.columns[name] = array;
-    return array.mutable_data();
-  };
-  const kernel::PoseArrays out{poses.time.mutable_data(),
-                               add("position", &Pose::position),
-                               add("velocity", &Pose::velocity),
-                               add("orientation", &Pose::orientation),
-                               add("speed", &Pose::speed),
-                               add("heading", &Pose::heading),
-                               add("pitch", &Pose::pitch),
-                               add("bank", &Pose::bank),
-                               add("load_factor", &Pose::load_factor)};
+  ManyPoses poses{Columns(shape_of(*times)), std::move(glider), {}};
+  const kernel::PoseArrays out = poses.add_pose();
   {
     const py::gil_scoped_release released;
     path.poses(span_of(*times), out);
@@ -83,13 +45,7 @@ py::object pose_at(const Path& path, const py::handle& when, GliderPointer glide
 
 void bind_poses(py::module_& module) {
   py::class_<OnePose> one(module, "Pose", "A body at one time. Its fields are those of a track.");
-  one.def_readonly("time", &OnePose::time).def("__repr__", [](const OnePose& pose) {
-    return py::str(
-               "<Pose at {:g} s: position ({:.1f}, {:.1f}, {:.1f}) m, {:.1f} m/s, bank {:.1f} "
-               "deg, {:.2f} g>")
-        .format(pose.time, pose.position.x(), pose.position.y(), pose.position.z(), pose.speed,
-                pose.bank / kDegree, pose.load_factor);
-  });
+  one.def_readonly("time", &OnePose::time).def("__repr__", [](const OnePose& pose) { return describe(pose, pose.time); });
   py::class_<ManyPoses> many(module, "Poses", "A body at an array of times; each field an array.");
   many.def_readonly("time", &ManyPoses::time);
 

@@ -50,9 +50,17 @@ void bind_film_parts(py::module_& module) {
       .def_readonly("unmapped_sink", &AirSettings::unmapped_sink);
 }
 
-/// The aircraft keeps its film alive.
-std::shared_ptr<Glider> share(const std::shared_ptr<Film>& film, const Glider& glider) {
-  return {film, &film->aircraft[static_cast<std::size_t>(&glider - film->aircraft.data())]};
+/// A body keeps its film alive.
+py::object body_of(const std::shared_ptr<Film>& film, std::size_t index) {
+  if (!film->birds.empty()) return py::cast(std::shared_ptr<Swallow>(film, &film->birds[index]));
+  return py::cast(std::shared_ptr<Glider>(film, &film->aircraft[index]));
+}
+
+template <auto kList>
+py::list bodies_of(const std::shared_ptr<Film>& film) {
+  py::list all;
+  for (std::size_t i = 0; i < ((*film).*kList).size(); ++i) all.append(body_of(film, i));
+  return all;
 }
 
 py::tuple air_at(const Film& film, const Numbers& places, const Numbers& times) {
@@ -88,16 +96,13 @@ void bind_film(py::module_& module) {
       .def_property_readonly("frame_count", &Film::frame_count)
       .def_property_readonly("shots", [](const Film& film) { return film.shots.all(); })
       .def_property_readonly("air_settings", [](const Film& film) { return film.air->settings(); })
-      .def_property_readonly("aircraft",
-                             [](Shared film) {
-                               py::list all;
-                               for (const Glider& one : film->aircraft)
-                                 all.append(share(film, one));
-                               return all;
-                             })
+      .def_property_readonly("kind", &Film::kind)
+      .def_property_readonly("names", &Film::names)
+      .def_property_readonly("aircraft", &bodies_of<&Film::aircraft>)
+      .def_property_readonly("birds", &bodies_of<&Film::birds>)
       .def(
           "__getitem__",
-          [](Shared film, const std::string& name) { return share(film, (*film)[name]); },
+          [](Shared film, const std::string& name) { return body_of(film, film->index_of(name)); },
           arg("name"))
       .def(
           "shot_at", [](const Film& film, double time) { return film.shots.at(time); }, arg("time"))
@@ -109,8 +114,7 @@ void bind_film(py::module_& module) {
       .def("record", &record_film, arg("path"), arg("progress") = py::none(),
            "Writes the track. `progress` is told how many frames are done.")
       .def("__repr__", [](const Film& film) {
-        return text("<Film ", film.title, ": ", film.duration(), " s, ", film.aircraft.size(),
-                    " aircraft>");
+        return text("<Film ", film.title, ": ", film.duration(), " s, ", film.names().size(), " ", film.kind(), ">");
       });
 
   module.def(
@@ -190,6 +194,7 @@ PYBIND11_MODULE(_sim, module) {
   module.doc() = "Wingline's kernel.";
   bindings::translate_errors();
   bindings::bind_flight(module);
+  bindings::bind_birds(module);
   bindings::bind_film_parts(module);
   bindings::bind_film(module);
   bindings::bind_files(module);

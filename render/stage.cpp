@@ -62,8 +62,6 @@ void apply_pin(const std::string& name, std::vector<double> values, Light& light
 Stage::Stage(const std::filesystem::path& track, Inspection inspection)
     : track_(track),
       inspection_(std::move(inspection)),
-      site_(read<Site>(track_, "/site", 1)[0]),
-      outlines_(read<Outline>(track_, "/aircraft/outline")),
       strikes_(read<Strike>(track_, "/sky/strikes")),
       shafts_(read<RainShaft>(track_, "/sky/shafts")),
       light_(read_palette<Light>(track_, "/sky/light")),
@@ -71,8 +69,27 @@ Stage::Stage(const std::filesystem::path& track, Inspection inspection)
   const double level = inspection_.flash_level.value_or(0);
   if (!(level >= 0 && level <= 1))
     throw Error("the flash level is ", level, "; it must be from 0 to 1");
-  if (outlines_.empty()) track_.refuse("/aircraft/outline", "is empty");
+  if (track_.has("/birds/name")) {
+    read_hall();
+  } else {
+    site_ = read<Site>(track_, "/site", 1)[0];
+    outlines_ = read<Outline>(track_, "/aircraft/outline");
+    if (outlines_.empty()) track_.refuse("/aircraft/outline", "is empty");
+  }
   std::ignore = moment(0);  // so that a wrong pin is refused before any work
+}
+
+void Stage::read_hall() {
+  traits_ = read<BirdTraits>(track_, "/birds");
+  hall_ = read<Hall>(track_, "/hall", 1)[0];
+  solids_ = read<Solid>(track_, "/hall/solids");
+  if (traits_.empty()) track_.refuse("/birds", "is empty");
+  // Meshes grow with these.
+  const auto huge = [](const Solid& solid) { return solid.half_size.norm() > 200; };
+  if (hall_.size.norm() > 400 || std::max(hall_.window_columns, hall_.window_rows) > 100 ||
+      solids_.size() > 2000 || std::ranges::any_of(solids_, huge)) {
+    track_.refuse("/hall", "is larger than any scenario's");
+  }
 }
 
 std::vector<SkyState> Stage::sky(std::size_t first, std::size_t count) const {
@@ -104,8 +121,10 @@ Moment Stage::moment(std::size_t frame) const {
   now.sky = sky(frame, 1)[0];
   now.bodies = outlines_.size();
   const std::size_t past = std::min(frame, static_cast<std::size_t>(kTrailSeconds * fps()));
-  now.history =
-      read<GliderState>(track_, "/aircraft", (past + 1) * now.bodies, frame - past, past + 1);
+  if (now.bodies > 0) {
+    now.history = read<GliderState>(track_, "/aircraft", (past + 1) * now.bodies, frame - past, past + 1);
+  }
+  if (!traits_.empty()) now.birds = read<BirdState>(track_, "/birds", traits_.size(), frame, 1);
 
   SkyState& sky = now.sky;
   if (inspection_.flash_level) {
@@ -119,14 +138,14 @@ Moment Stage::moment(std::size_t frame) const {
 
   // The discharge is a light of its own, so the sun keeps the weather's colour.
   const double lit = sky.flash_level * now.strike.energy;
-  const Light calm = light_.at(sky.storm, sky.clear);
+  const Light calm = light_.at(sky);
   now.light = mix_fields(calm, light_.flash(), lit);
   now.light.sun = calm.sun;
   now.light.cloud_sun = calm.cloud_sun;
   now.light.haze = calm.haze;
   now.flash = light_.flash().sun * lit;
   now.cloud_flash = light_.flash().cloud_sun * lit;
-  now.grade = mix_fields(grade_.at(sky.storm, sky.clear), grade_.flash(), sky.flash_level);
+  now.grade = mix_fields(grade_.at(sky), grade_.flash(), sky.flash_level);
   now.stop_down = std::exp2(-kStopsAtFullFlash * sky.flash_level);
   for (const auto& [name, values] : inspection_.pins) apply_pin(name, values, now.light, now.grade);
   return now;

@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/bird_state.hpp"
 #include "sim/core/film_state.hpp"
 #include "sim/core/glider_state.hpp"
+#include "sim/core/hall.hpp"
 #include "sim/core/outline.hpp"
 #include "sim/core/palette.hpp"
 #include "sim/track/reader.hpp"
@@ -35,7 +37,9 @@ struct Moment {
   Rgb cloud_flash = Rgb::Zero();  // and within the cloud
   double stop_down = 1;           // scales the scene, but neither the bloom nor the channel
 
-  /// [frame, body] for the last few seconds, ending with this frame.
+  std::vector<BirdState> birds;
+
+  /// The aircraft: [frame, body] for the last few seconds, ending with this frame.
   std::vector<GliderState> history;
   std::size_t bodies = 0;
 
@@ -53,8 +57,16 @@ class Stage {
 
   [[nodiscard]] const TrackReader& track() const { return track_; }
   [[nodiscard]] double fps() const { return track_.header().fps; }
+
+  /// Of a film of birds; there are no traits in any other.
+  [[nodiscard]] const std::vector<BirdTraits>& traits() const { return traits_; }
+  [[nodiscard]] const Hall& hall() const { return hall_; }
+  [[nodiscard]] const std::vector<Solid>& solids() const { return solids_; }
+
+  /// Of a film of aircraft; there are no outlines in any other.
   [[nodiscard]] const Site& site() const { return site_; }
   [[nodiscard]] const std::vector<Outline>& outlines() const { return outlines_; }
+
   [[nodiscard]] const std::vector<Strike>& strikes() const { return strikes_; }
   [[nodiscard]] const std::vector<RainShaft>& shafts() const { return shafts_; }
 
@@ -64,8 +76,13 @@ class Stage {
   [[nodiscard]] Moment moment(std::size_t frame) const;
 
  private:
+  void read_hall();
+
   TrackReader track_;
   Inspection inspection_;
+  std::vector<BirdTraits> traits_;
+  Hall hall_;
+  std::vector<Solid> solids_;
   Site site_;
   std::vector<Outline> outlines_;
   std::vector<Strike> strikes_;

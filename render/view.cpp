@@ -13,11 +13,27 @@ View::View(const CameraState& camera, Size picture)
   screen_from_world = scale.asDiagonal() * camera.orientation.conjugate().toRotationMatrix();
 }
 
+Eigen::Matrix4d View::clip_from_world() const {
+  Eigen::Matrix4d clip_from_screen;
+  clip_from_screen << 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -2 * kNearest, 0, 0, 1, 0;
+  return clip_from_screen * (Eigen::Affine3d(screen_from_world) * Eigen::Translation3d(-eye)).matrix();
+}
+
+bool is_seen(const Eigen::AlignedBox3d& box, const Eigen::Matrix4d& clip_from_world) {
+  for (int side = 0; side < 6; ++side) {
+    const Eigen::Vector4d plane = clip_from_world.row(3) + clip_from_world.row(side / 2) * (side % 2 == 0 ? 1 : -1);
+    if (plane.dot(box.center().homogeneous()) + plane.head<3>().cwiseAbs().dot(box.sizes() / 2) < 0) return false;
+  }
+  return true;
+}
+
 gl::Program& use_scene(gl::Program& program, const Moment& now, const View& view) {
   constexpr double kClockPeriod = 3600;  // s; keeps a float's precision in a long film
   return program.use()
       .set("eye", view.eye)
       .set("world_from_screen", Eigen::Matrix3d(view.screen_from_world.inverse()))
+      .set("clip_from_world", view.clip_from_world())
+      .set("per_picture", Eigen::Vector2d(1.0 / view.size.width, 1.0 / view.size.height))
       .set("pixel_angle", view.pixel_angle)
       .set("time", std::fmod(now.time, kClockPeriod))
       .set("to_sun", now.to_sun())

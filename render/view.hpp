@@ -18,10 +18,16 @@ struct View {
   double pixel_angle;  // rad, at the centre
 
   [[nodiscard]] Vec3 project(const Vec3& point) const { return screen_from_world * (point - eye); }
+
+  /// With no far plane.
+  [[nodiscard]] Eigen::Matrix4d clip_from_world() const;
 };
 
 /// Nothing nearer than this is drawn.
 inline constexpr double kNearest = 0.1;  // m
+
+/// False only if all of a box is off one side of a projection.
+bool is_seen(const Eigen::AlignedBox3d& box, const Eigen::Matrix4d& clip_from_world);
 
 /// Uses a program, and gives it the uniforms of scene.glsl.
 gl::Program& use_scene(gl::Program& program, const Moment& now, const View& view);

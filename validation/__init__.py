@@ -1,7 +1,8 @@
 """Checks a track against physical limits and determinism, from its recorded positions."""
 
+from wingline.validation.bird import BirdFlight
 from wingline.validation.flight import Flight
 from wingline.validation.result import Check, Report
 from wingline.validation.suite import CHECK_NAMES, flights_of, validate
 
-__all__ = ["CHECK_NAMES", "Check", "Flight", "Report", "flights_of", "validate"]
+__all__ = ["CHECK_NAMES", "BirdFlight", "Check", "Flight", "Report", "flights_of", "validate"]

@@ -1,13 +1,11 @@
-"""Whether anything collides: `clearance` and `separation`."""
-
-from collections.abc import Sequence
+"""Whether an aircraft keeps out of the ground and the hangar: `clearance`."""
 
 import numpy as np
 
 from wingline.validation.criteria import Criterion
-from wingline.validation.flight import Flight, MissingDataError
+from wingline.validation.flight import Flight
 from wingline.validation.limits import limit
-from wingline.validation.vectors import Series, dot, norm
+from wingline.validation.vectors import Series, norm
 
 NOSE, TAIL, FUSELAGE_HEIGHT = 0.33, -0.67, 0.075  # in lengths from the wheel
 SWEEP_STEP = 0.25  # m between the poses tried from one frame to the next
@@ -69,36 +67,3 @@ def clearance(flight: Flight) -> list[Criterion]:
     if (gap := _gap_to_hangar(flight, points)) is not None:
         criteria.append(above("gap to the hangar", gap, "more room"))
     return criteria
-
-
-def _closest_approach(offset: Series) -> Series:
-    """The least distance from each frame to the next, so that no pass slips between two."""
-    step = np.diff(offset, append=offset[:, -1:])
-    share = np.clip(-dot(offset, step) / np.maximum(dot(step, step), 1e-12), 0, 1)
-    return norm(offset + step * share)
-
-
-def separation(flight: Flight, flights: Sequence[Flight]) -> list[Criterion]:
-    others = [other for other in flights if other is not flight]
-    if not others:
-        raise MissingDataError("it flies alone")
-    bound = limit("separation")
-    gap, needed = np.full(len(flight.time), np.inf), np.ones(len(flight.time))
-    nearest = np.zeros(len(flight.time), dtype=int)
-    for index, other in enumerate(others):
-        first = max(flight.frames.start, other.frames.start)
-        stop = min(flight.frames.stop, other.frames.stop)
-        if first >= stop:
-            continue
-        own, theirs = (
-            slice(first - f.frames.start, stop - f.frames.start) for f in (flight, other)
-        )
-        distance = _closest_approach(flight.position[:, own] - other.position[:, theirs])
-        least = bound.value * (flight.outline("span") + other.outline("span")) / 2
-        closer = distance / least < gap[own] / needed[own]
-        gap[own][closer], needed[own][closer], nearest[own][closer] = distance[closer], least, index
-
-    def mend(frame: int) -> str:
-        return f"needs {needed[frame] - gap[frame]:.1f} m more from {others[nearest[frame]].name}"
-
-    return [Criterion("distance", gap, needed, "m", bound.source, mend, floor=True)]

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wingline.validation.flight import Flight
 from wingline.validation.limits import limit
+from wingline.validation.motion import Motion
 from wingline.validation.result import Check, Status
 from wingline.validation.vectors import Mask, Series
 
@@ -28,6 +28,10 @@ class Criterion:
     floor: bool = False
     scale: float | None = None  # of the margin; the limit's own size if None
     note: str = ""  # to show when it passes
+    firm: bool = False  # no waiver covers it
+
+    def firmly(self) -> "Criterion":
+        return replace(self, firm=True)
 
     @cached_property
     def margins(self) -> Series:
@@ -45,7 +49,9 @@ def at_most(
     return Criterion(quantity, values, bound.value, bound.unit, bound.source, lambda _: mend, where)
 
 
-def _worst(name: str, flight: Flight, criteria: Sequence[Criterion], among: Mask) -> Check | None:
+def _worst(
+    name: str, flight: Motion, criteria: Sequence[Criterion], among: Mask | bool
+) -> Check | None:
     """The verdict over some frames; None if no criterion applies at any of them."""
     margins = np.where(among, [criterion.margins for criterion in criteria], np.inf)
     which, frame = map(int, np.unravel_index(np.argmin(margins), margins.shape))
@@ -78,19 +84,23 @@ def _worst(name: str, flight: Flight, criteria: Sequence[Criterion], among: Mask
     )
 
 
-def judge(name: str, flight: Flight, criteria: Sequence[Criterion]) -> list[Check]:
+def judge(name: str, flight: Motion, criteria: Sequence[Criterion]) -> list[Check]:
     """One verdict for each waiver that is needed, and one for the rest of the flight."""
     waived = []
     rest = np.ones(len(flight.time), dtype=bool)
     for waiver in flight.film.waivers:
-        if (waiver.check, waiver.body) != (name, flight.name):
+        if waiver.check != name or waiver.body not in ("", flight.name):
             continue
         during = (flight.time >= waiver.start) & (flight.time <= waiver.end)
-        check = _worst(name, flight, criteria, during)
+        check = _worst(name, flight, [each for each in criteria if not each.firm], during)
         if check and check.status == "fail":
             waived.append(replace(check, status="waived", message=waiver.reason))
             rest &= ~during
-    check = _worst(name, flight, criteria, rest)
+    if waived:
+        criteria = [
+            each if each.firm else replace(each, where=each.where & rest) for each in criteria
+        ]
+    check = _worst(name, flight, criteria, True)
     if waived:
         return [check, *waived] if check else waived
     nowhere = "; ".join(filter(None, ["no stretch of the flight tests it", criteria[0].note]))

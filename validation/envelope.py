@@ -6,7 +6,8 @@ from contextlib import suppress
 import numpy as np
 
 from wingline.validation.criteria import Criterion, at_most
-from wingline.validation.flight import SEA_LEVEL_DENSITY, Flight, MissingDataError
+from wingline.validation.flight import SEA_LEVEL_DENSITY, Flight
+from wingline.validation.motion import MissingDataError
 from wingline.validation.vectors import UP, G, Series, across, dot, norm
 
 

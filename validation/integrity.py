@@ -8,8 +8,8 @@ import numpy as np
 from wingline import _sim
 from wingline.track import Track
 from wingline.validation.criteria import Criterion, at_most
-from wingline.validation.flight import Flight, MissingDataError
 from wingline.validation.limits import limit
+from wingline.validation.motion import MissingDataError, Motion
 from wingline.validation.result import Check
 from wingline.validation.vectors import Series, norm
 
@@ -38,7 +38,11 @@ def _verdict(name: str, track: Track, faults: list[Fault], quantity: str, source
         return check
     frames, *others = np.unravel_index([first, last], shape)
     start, end = (frames / track.fps).tolist()
-    body = track.names[others[0][0]] if dataset.startswith("/aircraft/") and others else None
+    body = (
+        track.names[others[0][0]]
+        if shape[1:2] == (len(track.names),) and dataset.startswith(f"/{track.kind}/")
+        else None
+    )
     return replace(check, body=body, time=start, span=(start, end))
 
 
@@ -64,7 +68,7 @@ def _per_frame(steps: Series) -> Series:
     return np.concatenate([[0.0], steps])
 
 
-def continuity(flight: Flight) -> list[Criterion]:
+def continuity(flight: Motion) -> list[Criterion]:
     """No jump in place or attitude, and no two fields that tell different stories."""
     if len(flight.time) < 2:
         raise MissingDataError("it has fewer than 2 frames")

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from wingline.validation import attitude, energy, envelope
 from wingline.validation.criteria import Criterion
-from wingline.validation.flight import Flight, MissingDataError
+from wingline.validation.flight import Flight
+from wingline.validation.motion import MissingDataError
 from wingline.validation.result import Check
 from wingline.validation.vectors import G, Mask, Series, norm
 

@@ -1,13 +1,14 @@
 """What validation returns."""
 
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from os import PathLike
 from typing import Literal
 
 from wingline.track import Track
 
 Status = Literal["pass", "fail", "waived", "skipped"]
+MOST_BODIES_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,23 @@ class Report:
         return [check for check in self.checks if check.status == status]
 
     @property
+    def digest(self) -> list[Check]:
+        """The checks to show. Of many bodies: every failure, and the worst of each other status."""
+        if len(self.track.names) <= MOST_BODIES_LISTED:
+            return list(self.checks)
+        groups: dict[object, list[Check]] = {}
+        for index, check in enumerate(self.checks):
+            key = index if check.status == "fail" else (check.name, check.status, check.message)
+            groups.setdefault(key, []).append(check)
+        shown = []
+        for group in groups.values():
+            worst = min(group, key=lambda check: check.margin or 0)
+            shown.append(
+                replace(worst, body=f"{worst.body}, worst of {len(group)}") if group[1:] else worst
+            )
+        return shown
+
+    @property
     def tally(self) -> str:
         """Such as "28 passed, 1 waived"."""
         words: dict[Status, str] = {
@@ -89,5 +107,5 @@ class Report:
 
     def __str__(self) -> str:
         lines = [f"{self.track.path}: {'PASSED' if self.passed else 'FAILED'} ({self.tally})"]
-        lines += [f"  {check}" for check in self.checks if check.status != "pass"]
+        lines += [f"  {check}" for check in self.digest if check.status != "pass"]
         return "\n".join(lines)

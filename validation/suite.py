@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable
-from functools import partial
+from copy import copy
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -10,16 +12,18 @@ from wingline import _sim
 from wingline.errors import WinglineError
 from wingline.track import Track, TrackLike
 from wingline.track import open as open_track
-from wingline.validation import attitude, clearance, energy, envelope, integrity
+from wingline.validation import attitude, bird, clearance, energy, envelope, hall, integrity
+from wingline.validation.bird import BirdFlight
 from wingline.validation.criteria import Criterion, judge
-from wingline.validation.flight import Flight, MissingDataError
+from wingline.validation.flight import Flight
+from wingline.validation.motion import MissingDataError, Motion
 from wingline.validation.result import Check, Report
+from wingline.validation.separation import Traffic
 
-BodyCheck = Callable[[Flight], list[Criterion]]
+BodyCheck = Callable[[Any], list[Criterion]]
 
-
-def body_checks(flights: list[Flight]) -> dict[str, BodyCheck]:
-    return {
+BODY_CHECKS: dict[str, dict[str, BodyCheck]] = {
+    "aircraft": {
         "continuity": integrity.continuity,
         "coordinated-turn": attitude.coordinated_turn,
         "re-flight": attitude.reflight,
@@ -28,35 +32,59 @@ def body_checks(flights: list[Flight]) -> dict[str, BodyCheck]:
         "roll-rate": attitude.roll_rate,
         "energy": energy.energy,
         "clearance": clearance.clearance,
-        "separation": partial(clearance.separation, flights=flights),
-    }
+    },
+    "birds": {
+        "continuity": integrity.continuity,
+        "coordinated-turn": bird.coordinated_turn,
+        "bank-cap": bird.bank_cap,
+        "load-factor": bird.load_factor,
+        "speed": bird.speed,
+        "turn-radius": bird.turn_radius,
+        "wingbeat": bird.wingbeat,
+        "clearance": hall.clearance,
+        "pane": hall.pane,
+    },
+}
 
-
-CHECK_NAMES = ("finite", *body_checks([]), "determinism")
+CHECK_NAMES = (
+    "finite",
+    *dict.fromkeys(name for checks in BODY_CHECKS.values() for name in checks),
+    "separation",
+    "determinism",
+)
 
 
 def _film_of(track: Track) -> _sim.Film:
-    """The track's own scenario, which holds the airframes' limits and the waivers."""
+    """The track's own scenario, which holds the bodies' limits and the waivers."""
     name = os.fsencode(track.path).decode(errors="replace")
     film = _sim.rebuild_film(track.scenario, f"{name}: its scenario")
-    pose = film.aircraft[0].pose(film.aircraft[0].path.start)
+    if (film.kind, film.names) != (track.kind, track.names):
+        raise WinglineError(f"{track.path}: the track is damaged: its scenario has other bodies")
+    first = film[film.names[0]]
+    pose = first.pose(first.path.start if isinstance(first, _sim.Aircraft) else 0.0)
     for field in (name for name in dir(pose) if not name.startswith("_") and name != "time"):
-        wanted = (track.frame_count, len(track.names), *np.shape(getattr(pose, field)))
-        if track.shape(f"/aircraft/{field}") != wanted:
+        dataset = f"/{track.kind}/{field}"
+        if track.shape(dataset) != (
+            track.frame_count,
+            len(track.names),
+            *np.shape(getattr(pose, field)),
+        ):
             raise WinglineError(
-                f"{track.path}: the track is damaged: /aircraft/{field} has the wrong shape"
+                f"{track.path}: the track is damaged: {dataset} has the wrong shape"
             )
     return film
 
 
-def flights_of(track: TrackLike) -> list[Flight]:
-    """Each aircraft's motion, as the checks and the plots see it."""
+def flights_of(track: TrackLike) -> list[Any]:
+    """Each body's motion, as the checks and the plots see it: a Flight or a BirdFlight."""
     track = open_track(track)
     film = _film_of(track)
-    return [Flight(track, film, name) for name in track.names]
+    return [Flight(track, film, body) for body in film.aircraft] + [
+        BirdFlight(track, film, body) for body in film.birds
+    ]
 
 
-def _run(name: str, check: BodyCheck, flight: Flight) -> list[Check]:
+def _run(name: str, check: BodyCheck, flight: Motion) -> list[Check]:
     try:
         if not len(flight.time):
             raise MissingDataError("its keys cover no frame of the film")
@@ -69,10 +97,12 @@ def validate(track: TrackLike) -> Report:
     """Checks a track, or the track at a path. Raises WinglineError if it cannot be read."""
     track = open_track(track)
     flights = flights_of(track)
-    checks = [integrity.finite(track)]
+    film, finite = flights[0].film, integrity.finite(track)
+    named = BODY_CHECKS[track.kind] | {"separation": Traffic(flights).separation}
+    verdicts: dict[str, list[Check]] = {name: [] for name in named}
     with np.errstate(all="ignore"):  # a value that is not finite fails; it need not warn too
-        for name, check in body_checks(flights).items():
-            for flight in flights:
-                checks += _run(name, check, flight)
-    checks.append(integrity.determinism(track, flights[0].film))
-    return Report(track, tuple(checks))
+        for flight in flights:
+            own = copy(flight)  # so that what it works out is dropped before the next
+            for name, check in named.items():
+                verdicts[name] += _run(name, check, own)
+    return Report(track, (finite, *chain(*verdicts.values()), integrity.determinism(track, film)))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wingline import _sim
 
-DATA = Path(str(files("wingline.data") / "defaults.toml")).parent
+DATA = Path(str(files("wingline.data") / "limits.toml")).parent
 
 
 def load(

@@ -10,7 +10,7 @@ def _row(track: Track, group: str, frame: int) -> dict[str, Any]:
     return {
         name: track.read_frames(f"/{group}/{name}", frame, 1)[0].tolist()
         for name in dir(track.group(group))
-        if name != "name"
+        if name not in ("name", "wingbeat_frequency", "span")
     }
 
 
@@ -26,7 +26,8 @@ def summarise(track: Track, at: float | None = None) -> dict[str, Any]:
         "frames": track.frame_count,
         "duration": track.duration,
         "seed": track.seed,
-        "aircraft": track.names,
+        "kind": track.kind,
+        track.kind: track.names,
         "strikes": track.shape("/sky/strikes/time")[0],
         "shots": [
             {field: getattr(shots, field)[index].item() for field in fields}
@@ -35,14 +36,14 @@ def summarise(track: Track, at: float | None = None) -> dict[str, Any]:
     }
     if at is not None:
         frame = track.frame_at(at)
-        aircraft = _row(track, "aircraft", frame)
+        bodies = _row(track, track.kind, frame)
         summary["at"] = {
             "time": frame / track.fps,
             "frame": frame,
             "camera": _row(track, "camera", frame),
             "sky": _row(track, "sky", frame),
-            "aircraft": {
-                name: {field: values[body] for field, values in aircraft.items()}
+            track.kind: {
+                name: {field: values[body] for field, values in bodies.items()}
                 for body, name in enumerate(track.names)
             },
         }

@@ -2,12 +2,15 @@
 
 from os import PathLike
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from numpy.typing import NDArray
 
 from wingline import _sim
 from wingline.errors import WinglineError
+
+KINDS = ("aircraft", "birds")  # of body; a track has the group of one
 
 
 class Group:
@@ -49,7 +52,9 @@ class Track:
         self.frame_count = self._reader.frame_count
         self.duration = self.frame_count / self.fps
         self.datasets = self._reader.datasets
-        self.names: list[str] = self.read("/aircraft/name").tolist()
+        self.kind = next((kind for kind in KINDS if f"/{kind}/name" in self.datasets), KINDS[0])
+        self.names: list[str] = self.read(f"/{self.kind}/name").tolist()
+        self._indices = {name: index for index, name in enumerate(self.names)}
 
     def read(self, dataset: str) -> NDArray[Any]:
         """A whole dataset, such as "/aircraft/bank". The array is shared, so it is read-only."""
@@ -93,15 +98,23 @@ class Track:
     def shots(self) -> Group:
         return self.group("shots")
 
-    def __getitem__(self, name: str) -> Group:
-        if name not in self.names:
+    def index_of(self, name: str) -> int:
+        """A body's place along its group's `name` axis."""
+        if name not in self._indices:
             raise WinglineError(
-                f"{self.path}: there is no aircraft {name!r}; the track has {', '.join(self.names)}"
+                f"{self.path}: there is no body {name!r}; the track has {self._cast}"
             )
-        return Group(self, "aircraft", self.names.index(name))
+        return self._indices[name]
+
+    def __getitem__(self, name: str) -> Group:
+        return Group(self, self.kind, self.index_of(name))
+
+    @property
+    def _cast(self) -> str:
+        return shorten(", ".join(self.names), 400, placeholder=" ...")
 
     def __repr__(self) -> str:
-        return f"<Track {self.title}: {self.duration:g} s, {', '.join(self.names)}>"
+        return f"<Track {self.title}: {self.duration:g} s, {self._cast}>"
 
 
 TrackLike = Track | str | PathLike[str]

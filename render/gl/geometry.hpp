@@ -5,8 +5,20 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
+
+#include "sim/core/frames.hpp"
 
 namespace wingline::gl {
+
+/// Attributes, as they are gathered.
+struct Rows : std::vector<float> {
+  void add(const Vec3& three, double fourth) {
+    for (const double value : {three.x(), three.y(), three.z(), fourth}) {
+      push_back(static_cast<float>(value));
+    }
+  }
+};
 
 /// Indexed triangles that never change.
 class Triangles {

@@ -119,4 +119,9 @@ void Program::fill() const {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
+void Program::fill_quads(int count) const {
+  glBindVertexArray(no_vertices_);
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+}
+
 }  // namespace wingline::gl

@@ -32,6 +32,9 @@ class Program {
   /// Runs the fragment shader over the whole viewport.
   void fill() const;
 
+  /// Draws quads that the vertex shader places by their numbers alone.
+  void fill_quads(int count) const;
+
  private:
   GLint location(const std::string& name);
 

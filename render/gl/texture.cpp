@@ -41,6 +41,11 @@ Texture multisample_texture(GLenum format, Size size, int samples) {
   return texture;
 }
 
+void compare_depth(const Texture& texture, bool compare) {
+  glBindTexture(texture.kind, texture.id);
+  glTexParameteri(texture.kind, GL_TEXTURE_COMPARE_MODE, compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+}
+
 Texture upload(const Image& image, GLenum format, Tiling tiling) {
   constexpr std::array<GLenum, 4> kLayouts{GL_RED, GL_RG, GL_RGB, GL_RGBA};
   const Texture texture =

@@ -20,6 +20,9 @@ Texture blank_texture(GLenum format, Size size);
 
 Texture multisample_texture(GLenum format, Size size, int samples);
 
+/// Whether a depth texture is read by a shadow sampler, or as plain depths.
+void compare_depth(const Texture& texture, bool compare);
+
 enum class Tiling { kNone, kAcross, kAll, kAllWithMipmaps };
 
 Texture upload(const Image& image, GLenum format, Tiling tiling);

@@ -9,13 +9,17 @@
 namespace wingline {
 
 /// What moves a vertex, beside the wing's flex.
-enum class Part { kFixed, kPortAileron, kStarboardAileron, kElevator, kRudder };
+enum class Part { kFixed, kPortAileron, kStarboardAileron, kElevator, kRudder, kHead, kWing };
+
+/// The pattern on a building's surface.
+enum class Finish { kStone, kAshlar, kPaving, kMarble, kTimber };
 
 struct Vertex {
   Vec3 position = Vec3::Zero();  // m, in the body's frame
   Vec3 normal = Vec3::Zero();
   Rgb colour = Rgb::Ones();  // albedo
   double gloss = 0;          // 0 matt, 1 polished
+  Finish finish = Finish::kStone;
   Part part = Part::kFixed;
   Vec3 hinge = Vec3::Zero();  // the point on its part's hinge line that the vertex turns about
   double flex = 0;            // the share of the tip's rise that it takes
@@ -29,7 +33,7 @@ struct Mesh {
   std::vector<std::uint32_t> triangles;  // three indices each
 
   /// Adds a smooth sheet of `across` by `along` quads; `vertex_at` takes two numbers from 0 to 1.
-  /// Normals are computed. Both sides of a sheet are drawn, so its winding is free.
+  /// Normals are computed: the front is on the side of the first direction crossed with the second.
   void add_sheet(int across, int along, const std::function<Vertex(double, double)>& vertex_at);
 
   /// Adds a box between two corners, with the material of `style`.

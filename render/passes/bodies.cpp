@@ -74,20 +74,15 @@ Vec3 shaken_wingtip(const GliderState& state, const Outline& outline, double sid
 }
 
 BodyPass::Model BodyPass::upload(const Mesh& mesh) {
-  std::vector<float> numbers;
-  const auto add = [&](const Vec3& vector, double extra) {
-    for (const double value : {vector.x(), vector.y(), vector.z(), extra}) {
-      numbers.push_back(static_cast<float>(value));
-    }
-  };
+  gl::Rows rows;
   for (const Vertex& vertex : mesh.vertices) {
-    add(vertex.position, vertex.flex);
-    add(vertex.normal, 0);
-    add(vertex.colour, vertex.gloss);
-    add(vertex.hinge, static_cast<double>(vertex.part));
-    add({vertex.accent, vertex.glass, 0}, 0);
+    rows.add(vertex.position, vertex.flex);
+    rows.add(vertex.normal, 0);
+    rows.add(vertex.colour, vertex.gloss);
+    rows.add(vertex.hinge, static_cast<double>(vertex.part));
+    rows.add({vertex.accent, vertex.glass, 0}, 0);
   }
-  return {{numbers, 5, mesh.triangles}, mesh.bounds()};
+  return {{rows, 5, mesh.triangles}, mesh.bounds()};
 }
 
 BodyPass::BodyPass(const Stage& stage, const Quality& quality, Size picture)
@@ -98,8 +93,7 @@ BodyPass::BodyPass(const Stage& stage, const Quality& quality, Size picture)
       shadows_(GL_R8, picture),
       tile_(gl::multisample_texture(GL_RGBA16F, picture, kSamples)),
       tile_target_({tile_}, gl::multisample_texture(GL_DEPTH_COMPONENT32F, picture, kSamples)) {
-  glBindTexture(GL_TEXTURE_2D, sun_depth_.id);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  gl::compare_depth(sun_depth_, true);
   for (const Outline& outline : stage.outlines())
     models_.push_back(upload(sailplane_mesh(outline)));
   if (stage.site().hangar_size.minCoeff() > 0)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <vector>
@@ -10,6 +11,10 @@ struct Size {
   int width = 1;
   int height = 1;
   int depth = 1;
+
+  [[nodiscard]] Size scaled(double scale) const {
+    return {static_cast<int>(std::ceil(width * scale)), static_cast<int>(std::ceil(height * scale))};
+  }
 };
 
 /// Floats, as [depth, height, width, channel].

@@ -15,6 +15,18 @@ std::string text(const Parts&... parts) {
   return stream.str();
 }
 
+/// Names, with commas between; only the first of a long list.
+template <class Names>
+std::string listed(const Names& names) {
+  constexpr std::size_t kMost = 40;
+  std::string all;
+  std::size_t count = 0;
+  for (const auto& name : names) {
+    if (++count <= kMost) all.append(count > 1 ? ", " : "").append(name);
+  }
+  return count > kMost ? text(all, " and ", count - kMost, " more") : all;
+}
+
 /// Bad input or a missing part. The message names the place and the cause, and is fit to show.
 class Error : public std::runtime_error {
  public:

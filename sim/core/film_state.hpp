@@ -12,13 +12,16 @@ struct CameraState {
   Vec3 position = Vec3::Zero();
   Quat orientation = Quat::Identity();  // it looks along its +Z, with +Y up
   double fov = 0;                       // vertical
+  double focus = 1;                     // the distance to what is sharp
+  double aperture = 0;                  // the lens's diameter; at 0 everything is sharp
   int shot = 1;
 
   static constexpr auto fields() {
     using S = CameraState;
     return std::tuple{Field{"position", "m", &S::position},
                       Field{"orientation", "1", &S::orientation}, Field{"fov", "rad", &S::fov},
-                      Field{"shot", "1", &S::shot}};
+                      Field{"focus", "m", &S::focus}, Field{"aperture", "m", &S::aperture},
+Field{"shot", "1", &S::shot}};
   }
 };
 
@@ -55,6 +58,8 @@ struct SkyState : Deck {
   double storm = 0;  // the three arcs, each 0 to 1
   double flood = 0;
   double clear = 0;
+  double dawn = 0;  // how far the light is that of dawn, and of dusk; each 0 to 1
+  double dusk = 0;
   double flash_level = 0;  // the discharge's envelope, 0 to 1
   bool strobe = false;     // its channel is lit
   int strike = -1;         // index of the latest strike, or of the first before that; -1 if none
@@ -72,7 +77,7 @@ struct SkyState : Deck {
     return std::tuple_cat(
         Deck::fields(),
         std::tuple{Field{"storm", "1", &S::storm}, Field{"flood", "1", &S::flood},
-                   Field{"clear", "1", &S::clear}, Field{"flash_level", "1", &S::flash_level},
+                   Field{"clear", "1", &S::clear}, Field{"dawn", "1", &S::dawn}, Field{"dusk", "1", &S::dusk}, Field{"flash_level", "1", &S::flash_level},
                    Field{"strobe", "1", &S::strobe}, Field{"strike", "1", &S::strike},
                    Field{"sun_bearing", "rad", &S::sun_bearing},
                    Field{"sun_elevation", "rad", &S::sun_elevation},

@@ -77,6 +77,11 @@ HWY_INLINE Real3 choose(Mask mask, const Real3& yes, const Real3& no) {
 /// 1 / x for x >= 0, kept finite at 0 so that a null vector scales to a null vector.
 HWY_INLINE Real inverse(Real x) { return all(1) / hn::Max(x, all(1e-100)); }
 
+/// A bearing in [-pi, pi] as a heading in [0, 2 pi). Rounding must not turn due north into 2 pi.
+HWY_INLINE Real compass(Real bearing) {
+  return hn::IfThenElse(bearing < all(-1e-12), bearing + all(kTwoPi), hn::Abs(bearing));
+}
+
 /// One row of a table for each lane. Sorted samples mostly share a row, which needs no gather.
 class Rows {
  public:

@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "sim/core/fields.hpp"
+#include "sim/core/film_state.hpp"
 
 namespace wingline {
 
@@ -14,7 +14,7 @@ struct Light {
   Rgb cloud_sun = Rgb::Zero();   // on the deck, which stays legible when the ground is dark
   Rgb cloud_tint = Rgb::Ones();  // of light that has come through thick cloud
   Rgb ambient = Rgb::Zero();
-  Rgb fill = Rgb::Zero();  // on aircraft alone, so that they read against a dark sky
+  Rgb fill = Rgb::Zero();  // on bodies alone, so that they read against a dark sky
   Rgb zenith = Rgb::Zero();
   Rgb horizon = Rgb::Zero();
   double haze = 0;   // extinction of the air at the ground
@@ -73,9 +73,9 @@ constexpr Range grade_range(std::string_view name) {
   return {0.01, 100};
 }
 
-inline constexpr std::array kRegimeNames{"dry", "storm", "clear", "flash"};
+inline constexpr std::array kRegimeNames{"dry", "storm", "clear", "flash", "dawn", "dusk"};
 
-/// One entry for each regime of the weather, in the order of `kRegimeNames`.
+/// One entry for each regime of the weather and the day, in the order of `kRegimeNames`.
 template <class Entry>
 struct Palette {
   std::array<Entry, kRegimeNames.size()> entries;
@@ -83,6 +83,11 @@ struct Palette {
   /// The entry for a moment between strikes, given the storm and clear arcs.
   [[nodiscard]] Entry at(double storm, double clear) const {
     return mix_fields(mix_fields(entries[0], entries[1], storm), entries[2], clear);
+  }
+  /// The same, at a time of day.
+  [[nodiscard]] Entry at(const SkyState& sky) const {
+    const Entry morning = mix_fields(at(sky.storm, sky.clear), entries[4], sky.dawn);
+    return mix_fields(morning, entries[5], sky.dusk);
   }
   [[nodiscard]] const Entry& flash() const { return entries[3]; }
 };

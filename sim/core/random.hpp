@@ -12,10 +12,23 @@ enum class Stream : std::uint32_t {
   kLightning = 2,
   kSound = 3,
   kTexture = 4,
+  kBird = 5,
+  kRoute = 6,
+  kPerch = 7,
 };
 
 /// Four independent numbers, uniform in (0, 1).
 std::array<double, 4> uniforms(std::uint64_t seed, Stream stream, std::uint32_t id,
                                std::uint64_t index);
+
+/// One owner's numbers in order, for a search that cannot know beforehand how many it needs.
+struct Draws {
+  std::uint64_t seed;
+  Stream stream;
+  std::uint32_t id;
+  std::uint64_t index = 0;
+
+  std::array<double, 4> next() { return uniforms(seed, stream, id, index++); }
+};
 
 }  // namespace wingline

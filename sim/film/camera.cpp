@@ -5,18 +5,36 @@
 namespace wingline {
 namespace {
 
-constexpr double kLowestEye = 0.2;  // m; a camera that follows a ship stays out of the ground
+constexpr double kLowestEye = 0.2;  // m; a camera that follows a body stays out of the ground
+constexpr double kNearestFocus = 0.2;  // m
 
 struct Placed {
   Vec3 position;
   Quat world_from_axes;
 };
 
-Placed place(const CameraPoint& point, std::span<const Glider> ships, double time, double eased) {
+/// The mean place and direction of travel, under a bell as wide as `seconds`.
+Pose steadied(const Cast& cast, std::size_t body, double time, double seconds) {
+  constexpr int kTaps = 12;  // either side
+  Pose now = cast.pose(body, time);
+  if (seconds == 0) return now;
+  Vec3 place = Vec3::Zero();
+  Vec3 nose = Vec3::Zero();
+  for (int tap = 1 - kTaps; tap < kTaps; ++tap) {
+    const Pose then = cast.pose(body, time + seconds * tap / (2 * kTaps));
+    const double weight = (1 + portable::cos(kPi * tap / kTaps)) / (2 * kTaps);
+    place += then.position * weight;
+    nose += then.orientation * Vec3::UnitZ() * weight;
+  }
+  now.position = place;
+  now.heading = bearing_of(nose);
+  return now;
+}
+
+Placed place(const CameraPoint& point, const Cast& cast, double time, double eased) {
   Placed placed{Vec3::Zero(), Quat::Identity()};
-  if (point.ship) {
-    const Path& path = ships[*point.ship].path();
-    const Pose pose = path.pose(path.nearest(time));
+  if (point.body) {
+    const Pose pose = steadied(cast, *point.body, time, point.steady);
     placed.position = pose.position;
     if (point.axes == Axes::kBody) placed.world_from_axes = pose.orientation;
     if (point.axes == Axes::kHeading) placed.world_from_axes = world_from_body(pose.heading, 0, 0);
@@ -27,12 +45,12 @@ Placed place(const CameraPoint& point, std::span<const Glider> ships, double tim
 
 }  // namespace
 
-CameraState place_camera(const CameraRig& rig, std::span<const Glider> ships, double time,
+CameraState place_camera(const CameraRig& rig, const Cast& cast, double time,
                          double progress) {
   // Half eased: a move is already under way at the cut, and still under way at the next.
   const double eased = (progress + ramp(progress, 0, 1)) / 2;
-  const Placed eye = place(rig.eye, ships, time, eased);
-  const Vec3 aim = place(rig.aim, ships, time, eased).position;
+  const Placed eye = place(rig.eye, cast, time, eased);
+  const Vec3 aim = place(rig.aim, cast, time, eased).position;
   const Quat mount = rig.eye.axes == Axes::kBody ? eye.world_from_axes : Quat::Identity();
 
   CameraState camera;
@@ -48,6 +66,9 @@ CameraState place_camera(const CameraRig& rig, std::span<const Glider> ships, do
   const double tilt = portable::atan2(sight.y(), ahead) - portable::atan2(ray.y(), ray.z());
   const double pan = bearing_of(sight) - portable::atan2(ray.x(), ahead);
   camera.orientation = mount * world_from_body(pan, tilt, 0);
+  const Vec3 subject = rig.aim.body ? Vec3(cast.pose(*rig.aim.body, time).position) : aim;
+  camera.focus = std::max((subject - camera.position).dot(camera.orientation * Vec3::UnitZ()), kNearestFocus);
+  camera.aperture = rig.aperture;
   return camera;
 }
 

@@ -34,18 +34,9 @@ FrameContext Film::context(std::size_t frame) const {
 CameraState Film::camera(double time) const {
   const Shot& shot = shots.at(time);
   CameraState state =
-      place_camera(shot.camera, aircraft, time, clamp01((time - shot.start) / shot.seconds));
+      place_camera(shot.camera, *this, time, clamp01((time - shot.start) / shot.seconds));
   state.shot = shot.number;
   return state;
-}
-
-const Glider& Film::operator[](const std::string& name) const {
-  for (const Glider& glider : aircraft) {
-    if (glider.name() == name) return glider;
-  }
-  std::string names;
-  for (const Glider& glider : aircraft) names += (names.empty() ? "" : ", ") + glider.name();
-  throw Error("there is no aircraft '", name, "'; the film has ", names);
 }
 
 }  // namespace wingline

@@ -8,14 +8,14 @@
 
 #include "sim/film/shots.hpp"
 #include "sim/film/weather.hpp"
-#include "sim/glider/glider.hpp"
+#include "sim/swallow/roost.hpp"
 
 namespace wingline {
 
-/// A liberty that the author takes on purpose: one check, one body, one span of time.
+/// A liberty that the author takes on purpose: one check, over one span of time.
 struct Waiver {
   std::string check;
-  std::string body;
+  std::string body;  // every body, if empty
   double from = 0;   // s
   double until = 0;  // s
   std::string reason;
@@ -36,7 +36,7 @@ struct FrameContext {
 };
 
 /// A scenario, built. It is constant: everything in it is a pure function of time.
-struct Film {
+struct Film : Cast {
   std::string title;
   std::uint64_t seed = 0;
   double fps = kFilmFps;
@@ -44,7 +44,7 @@ struct Film {
   Site site;
   std::shared_ptr<const Weather> weather;
   std::shared_ptr<const Air> air;
-  std::vector<Glider> aircraft;
+  std::optional<Roost> roost;  // of the birds
   std::vector<Waiver> waivers;
   std::string scenario;          // resolved TOML, from which this film can be built again
   std::filesystem::path source;  // the file that it was loaded from, if any
@@ -59,9 +59,6 @@ struct Film {
 
   /// Throws Error outside the film.
   [[nodiscard]] CameraState camera(double time) const;
-
-  /// Throws Error if there is no aircraft of that name.
-  [[nodiscard]] const Glider& operator[](const std::string& name) const;
 };
 
 }  // namespace wingline

@@ -13,9 +13,10 @@ namespace wingline {
 namespace {
 
 constexpr std::size_t kStatesPerRun = 4096;  // bounds memory; a run is also a chunk of the file
+constexpr std::size_t kShortestRun = 16;
 constexpr std::size_t kLongestRun = 1024;
 
-enum SliceOrder { kClock, kAircraft, kSky, kCamera, kProgress };
+enum SliceOrder { kClock, kBodies, kSky, kCamera, kProgress };
 
 template <class Entry>
 void write_palette(TrackSink& track, const std::string& group, const Palette<Entry>& palette) {
@@ -30,9 +31,8 @@ void write_list(TrackSink& track, const std::string& group, const std::string& a
   track.table<Record>(group, {group + "/" + axis}).write(0, records);
 }
 
-/// Everything that does not change with time.
+/// What every film has that does not change with time.
 void write_set(TrackSink& track, const Film& film) {
-  track.table<Site>("/site", {}).write(0, {&film.site, 1});
   track.add_labelled_axis("/regime", {kRegimeNames.begin(), kRegimeNames.end()});
   write_palette(track, "/sky/light", film.weather->light);
   write_palette(track, "/camera/grade", film.weather->grade);
@@ -45,15 +45,6 @@ void write_set(TrackSink& track, const Film& film) {
   names.reserve(shots.size());
   for (const Shot& shot : shots) names.push_back(shot.name);
   track.add_texts("/shots/name", "/shots/number", names);
-
-  names.clear();
-  std::vector<Outline> outlines;
-  for (const Glider& glider : film.aircraft) {
-    names.push_back(glider.name());
-    outlines.push_back(glider.airframe().outline);
-  }
-  track.add_labelled_axis("/aircraft/name", names);
-  track.table<Outline>("/aircraft/outline", {"/aircraft/name"}).write(0, outlines);
 }
 
 /// A slice that records one `Record` a frame.
@@ -73,24 +64,53 @@ std::vector<double> times_of(std::span<const FrameContext> run) {
   return times;
 }
 
-Slices::Update aircraft_slice(TrackSink& track, const std::vector<Glider>& aircraft) {
-  return [table = track.table<GliderState>("/aircraft", {"/time", "/aircraft/name"}),
-          &aircraft](auto run) {
+/// Makes the group of a kind of body, and the slice that fills it.
+template <class Body>
+Slices::Update body_slice(TrackSink& track, const Film& film, const std::vector<Body>& bodies) {
+  using State = typename decltype(bodies[0].states({}))::value_type;
+  const std::string group = "/" + film.kind();
+  const std::vector<std::string_view> names = film.names();
+  track.add_labelled_axis(group + "/name", {names.begin(), names.end()});
+  return [table = track.table<State>(group, {"/time", group + "/name"}), &bodies,
+          records = std::vector<State>()](auto run) mutable {
     const std::vector<double> times = times_of(run);
-    std::vector<GliderState> records(run.size() * aircraft.size());
-    tbb::parallel_for(std::size_t{0}, aircraft.size(), [&](std::size_t body) {
-      const std::vector<GliderState> states = aircraft[body].states(times);
-      for (std::size_t i = 0; i < run.size(); ++i) records[i * aircraft.size() + body] = states[i];
+    records.resize(run.size() * bodies.size());
+    tbb::parallel_for(std::size_t{0}, bodies.size(), [&](std::size_t body) {
+      const std::vector<State> states = bodies[body].states(times);
+      for (std::size_t i = 0; i < run.size(); ++i) records[i * bodies.size() + body] = states[i];
     });
     table.write(run.front().frame, records);
   };
+}
+
+/// One `Record` for each body.
+template <class Record, class Body, class RecordOf>
+void write_each(TrackSink& track, const std::string& group, const std::string& axis,
+                const std::vector<Body>& bodies, const RecordOf& record_of) {
+  std::vector<Record> records(bodies.size());
+  std::ranges::transform(bodies, records.begin(), record_of);
+  track.table<Record>(group, {axis}).write(0, records);
+}
+
+void add_cast(Slices& slices, TrackSink& track, const Film& film) {
+  if (film.roost) {
+    slices.add(kBodies, body_slice(track, film, film.birds));
+    write_each<BirdTraits>(track, "/birds", "/birds/name", film.birds, &Swallow::traits);
+    track.table<Hall>("/hall", {}).write(0, {&film.roost->hall(), 1});
+    write_list(track, "/hall/solids", "solid", film.roost->solids());
+    return;
+  }
+  slices.add(kBodies, body_slice(track, film, film.aircraft));
+  write_each<Outline>(track, "/aircraft/outline", "/aircraft/name", film.aircraft,
+                      [](const Glider& glider) { return glider.airframe().outline; });
+  track.table<Site>("/site", {}).write(0, {&film.site, 1});
 }
 
 /// Runs of equal length leave no part-filled chunk to pad the file.
 std::size_t run_length(const Film& film) {
   const std::size_t frames = film.frame_count();
   const std::size_t most =
-      std::clamp<std::size_t>(kStatesPerRun / film.aircraft.size(), 1, kLongestRun);
+      std::clamp<std::size_t>(kStatesPerRun / film.names().size(), kShortestRun, kLongestRun);
   const std::size_t runs = (frames + most - 1) / most;
   return (frames + runs - 1) / runs;
 }
@@ -99,7 +119,7 @@ void play_into(TrackSink& track, const Film& film, const Progress& progress) {
   write_set(track, film);
   Slices slices;
   slices.add(kClock, [&](auto run) { track.write("/time", run.front().frame, times_of(run)); });
-  slices.add(kAircraft, aircraft_slice(track, film.aircraft));
+  add_cast(slices, track, film);
   slices.add(kSky,
              frame_slice<SkyState>(track, "/sky", [&](double t) { return film.weather->at(t); }));
   slices.add(kCamera,

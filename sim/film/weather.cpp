@@ -32,8 +32,12 @@ SkyState Weather::at(double time) const {
   sky.storm = storm.at(time);
   sky.flood = flood.at(time);
   sky.clear = clear.at(time);
-  sky.sun_bearing = mix(sun_bearing[0], sun_bearing[1], sun_travel.at(time));
-  sky.sun_elevation = mix(sun_elevation[0], sun_elevation[1], sun_travel.at(time));
+  sky.dawn = 1 - daybreak.at(time);
+  sky.dusk = dusk.at(time);
+  const double travelled = sun_travel.at(time);
+  sky.sun_bearing = mix(sun_bearing[0], sun_bearing[1], travelled);
+  sky.sun_elevation = mix(sun_elevation[0], sun_elevation[1], travelled) +
+                      sun_arch * 4 * travelled * (1 - travelled);
   sky.deck_centre = mix(deck_centre[0], deck_centre[1], deck_travel.at(time));
   sky.water_depth = flood_depth * sky.flood;
   sky.rain = rain.at(time);

@@ -12,9 +12,14 @@ namespace wingline {
 struct Weather {
   Arc storm, flood, clear, rainbow;
 
+  Arc daybreak{-2, -1};  // over which the dawn fades
+  Arc dusk;
+
   Arc sun_travel;
   std::array<double, 2> sun_bearing{};    // rad
   std::array<double, 2> sun_elevation{};  // rad
+
+  double sun_arch = 0;                    // rad that it stands above that straight line, midway
 
   Palette<Deck> deck;
   Arc deck_travel;

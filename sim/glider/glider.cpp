@@ -80,9 +80,9 @@ std::vector<GliderState> Glider::states(std::span<const double> times) const {
   const double half_window = path_.attitude().window / 2;
   std::vector<double> asked(3 * count);
   for (std::size_t i = 0; i < count; ++i) {
-    asked[i] = path_.nearest(times[i]);
-    asked[count + i] = path_.nearest(asked[i] - half_window);
-    asked[2 * count + i] = path_.nearest(asked[i] + half_window);
+    asked[i] = path_.curve().nearest(times[i]);
+    asked[count + i] = path_.curve().nearest(asked[i] - half_window);
+    asked[2 * count + i] = path_.curve().nearest(asked[i] + half_window);
   }
   const std::vector<Pose> poses = path_.poses(asked);
   std::vector<Vec3> places(count);

@@ -69,15 +69,13 @@ Curve::Curve(const Keys& keys) {
 }
 
 void Curve::sample(std::span<const double> times, const Kernel& run) const {
-  const kernel::CurveTable table{start(),       end(),           pieces_.data(),
-                                 times_.data(), buckets_.data(), buckets_per_second_};
   std::atomic<bool> inside = true;
   if (times.size() <= kSamplesPerTask) {
-    inside = run(table, {times.data(), 0, times.size()});
+    inside = run(table(), {times.data(), 0, times.size()});
   } else {
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, times.size(), kSamplesPerTask),
                       [&](const auto& part) {
-                        if (!run(table, {times.data(), part.begin(), part.end()})) inside = false;
+                        if (!run(table(), {times.data(), part.begin(), part.end()})) inside = false;
                       });
   }
   if (inside) return;

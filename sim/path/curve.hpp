@@ -21,11 +21,18 @@ class Curve {
   [[nodiscard]] double end() const { return times_.back(); }
   [[nodiscard]] std::span<const double> times() const { return times_; }
 
+  /// The time on the curve that is nearest to `time`.
+  [[nodiscard]] double nearest(double time) const { return std::clamp(time, start(), end()); }
+
   [[nodiscard]] Vec3 position(double time) const;
   [[nodiscard]] Vec3 velocity(double time) const;
 
   /// Fills `out`, which is [time, 3]. Times may come in any order.
   void positions(std::span<const double> times, double* out) const;
+
+  [[nodiscard]] kernel::CurveTable table() const {
+    return {start(), end(), pieces_.data(), times_.data(), buckets_.data(), buckets_per_second_};
+  }
 
   using Kernel = std::function<bool(const kernel::CurveTable&, kernel::Samples)>;
 

@@ -5,51 +5,12 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "sim/core/lanes-inl.hpp"
+#include "sim/path/piece-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wingline::HWY_NAMESPACE {
 
 using kernel::AttitudeTable;
-using kernel::CurveTable;
-using kernel::Samples;
-
-/// The cubic piece in force at each lane's time.
-class Piece {
- public:
-  HWY_INLINE Piece(const CurveTable& curve, Real t)
-      : row_(curve.pieces, hn::ShiftLeft<kernel::kPieceShift>(find(curve, t))), s_(t - row_[0]) {}
-
-  [[nodiscard]] HWY_INLINE Real3 position() const { return {value(1), value(5), value(9)}; }
-  [[nodiscard]] HWY_INLINE Real3 velocity() const { return {slope(1), slope(5), slope(9)}; }
-
- private:
-  /// A bucket narrows the search, nearly always to one piece or two; bisection does the rest.
-  static HWY_INLINE Whole find(const CurveTable& curve, Real t) {
-    const Whole bucket =
-        hn::ConvertTo(kWhole, (t - all(curve.start)) * all(curve.buckets_per_second));
-    const Whole one = hn::Set(kWhole, 1);
-    Whole low = hn::GatherIndex(kWhole, curve.buckets, bucket);
-    Whole high = hn::GatherIndex(kWhole, curve.buckets + 1, bucket);
-    while (!hn::AllTrue(kWhole, hn::Eq(low, high))) {
-      const Whole middle = hn::ShiftRight<1>(low + high + one);
-      const auto begun = hn::RebindMask(kWhole, hn::GatherIndex(kReal, curve.times, middle) <= t);
-      low = hn::IfThenElse(begun, middle, low);
-      high = hn::IfThenElse(begun, high, middle - one);
-    }
-    return low;
-  }
-
-  [[nodiscard]] HWY_INLINE Real value(int c) const {
-    return row_[c] + s_ * (row_[c + 1] + s_ * (row_[c + 2] + s_ * row_[c + 3]));
-  }
-  [[nodiscard]] HWY_INLINE Real slope(int c) const {
-    return row_[c + 1] + s_ * (all(2) * row_[c + 2] + all(3) * s_ * row_[c + 3]);
-  }
-
-  Rows row_;
-  Real s_;  // s since the piece began
-};
 
 /// The motion at a moment, and what the attitude model makes of it.
 struct Cue {
@@ -191,27 +152,12 @@ HWY_INLINE void store_attitude(const Batch& batch, const Real4& q, const Real3& 
   const Mask vertical = level < all(1e-8);
   const Real east = hn::IfThenElse(vertical, hn::Neg(up.x * nose.y), nose.x);
   const Real north = hn::IfThenElse(vertical, up.z * nose.y, hn::Neg(nose.z));
-  const Real bearing = atan2(east, north);
-  // Rounding must not turn due north into 2 pi.
-  const Real heading =
-      hn::IfThenElse(bearing < all(-1e-12), bearing + all(kTwoPi), hn::Abs(bearing));
 
   batch.store(out.orientation, q.x, q.y, q.z, q.w);
-  batch.store(out.heading, heading);
+  batch.store(out.heading, compass(atan2(east, north)));
   batch.store(out.pitch, atan2(nose.y, level));
   batch.store(out.bank, hn::IfThenZeroElse(vertical, atan2(port_y, up.y)));
   batch.store(out.load_factor, dot(force, up) * all(1 / kGravity));
-}
-
-template <class Work>
-HWY_INLINE bool for_each_batch(const CurveTable& curve, Samples samples, const Work& work) {
-  for (std::size_t first = samples.first; first < samples.last; first += kLanes) {
-    const Batch batch{first, std::min(kLanes, samples.last - first)};
-    const Real t = batch.load(samples.times);
-    if (!hn::AllTrue(kReal, hn::And(t >= all(curve.start), t <= all(curve.end)))) return false;
-    work(batch, t);
-  }
-  return true;
 }
 
 bool positions(const CurveTable& curve, Samples samples, double* out) {

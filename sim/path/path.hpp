@@ -9,6 +9,24 @@
 
 namespace wingline {
 
+/// A pose's fields as arrays of one, for a kernel to fill.
+kernel::PoseArrays arrays_of(Pose& pose, double& time);
+
+/// Room for a kernel to write many poses, and the way to read one back.
+class PoseColumns {
+ public:
+  explicit PoseColumns(std::size_t count);
+  PoseColumns(const PoseColumns&) = delete;
+  PoseColumns& operator=(const PoseColumns&) = delete;
+
+  [[nodiscard]] const kernel::PoseArrays& arrays() const { return arrays_; }
+  [[nodiscard]] Pose operator[](std::size_t i) const;
+
+ private:
+  std::vector<double> numbers_;
+  kernel::PoseArrays arrays_{};
+};
+
 /// A curve and the attitude that flying it takes. A pose is a pure function of time: it has the
 /// same bits alone or in an array, in any order, on any thread count and vector width.
 /// Every query throws Error at a time outside the curve.
@@ -19,11 +37,6 @@ class Path {
 
   [[nodiscard]] const Curve& curve() const { return curve_; }
   [[nodiscard]] const AttitudeSettings& attitude() const { return guide_.settings(); }
-
-  /// The time on the path that is nearest to `time`.
-  [[nodiscard]] double nearest(double time) const {
-    return std::clamp(time, curve_.start(), curve_.end());
-  }
 
   [[nodiscard]] Pose pose(double time) const;
   [[nodiscard]] std::vector<Pose> poses(std::span<const double> times) const;

@@ -202,6 +202,10 @@ class AxisSpline {
 std::vector<Vec3> key_slopes(const Keys& keys) {
   const std::size_t count = keys.size();
   std::vector<Vec3> slopes(count);
+  if (std::ranges::all_of(keys, [](const Key& key) { return key.velocity.has_value(); })) {
+    std::ranges::transform(keys, slopes.begin(), [](const Key& key) { return *key.velocity; });
+    return slopes;
+  }
   for (int axis = 0; axis < 3; ++axis) {
     AxisSpline spline(keys, axis);
     if (count >= 4) {
@@ -214,6 +218,21 @@ std::vector<Vec3> key_slopes(const Keys& keys) {
     for (std::size_t i = 0; i < count; ++i) slopes[i][axis] = settled[i];
   }
   return slopes;
+}
+
+Keys with_catmull_rom_slopes(Keys keys) {
+  const auto width = [&](std::size_t i) { return keys[i + 1].time - keys[i].time; };
+  const auto secant = [&](std::size_t i) -> Vec3 {
+    return (keys[i + 1].position - keys[i].position) / width(i);
+  };
+  for (std::size_t i = 0; i < keys.size() && keys.size() > 1; ++i) {
+    if (keys[i].velocity) continue;
+    const std::size_t before = i > 0 ? i - 1 : 0;
+    const std::size_t after = std::min(i, keys.size() - 2);
+    keys[i].velocity = (secant(before) * width(after) + secant(after) * width(before)) /
+                       (width(before) + width(after));
+  }
+  return keys;
 }
 
 }  // namespace wingline

@@ -11,4 +11,9 @@ namespace wingline {
 /// stretch, the ground, or the keys of a run that is monotone for two keys either side.
 std::vector<Vec3> key_slopes(const Keys& keys);
 
+/// Gives each key that lacks a velocity Catmull and Rom's: that of the parabola through the key and
+/// its neighbours, which is right at uneven times too. An end takes its own secant. Unlike a
+/// spline's, these depend on no key further off.
+Keys with_catmull_rom_slopes(Keys keys);
+
 }  // namespace wingline

@@ -54,12 +54,6 @@ fs::path find_shipped(const fs::path& folder, const std::string& name) {
   return folder / (lower_case(name) + ".toml");
 }
 
-std::string list_shipped(const fs::path& folder) {
-  std::string all;
-  for (const std::string& name : shipped_names(folder)) all += (all.empty() ? "" : ", ") + name;
-  return all;
-}
-
 /// Moving a node, unlike copying it, keeps its file and line.
 void move_into(toml::table& table, std::string_view key, toml::node& node) {
   node.visit([&](auto& value) { table.insert_or_assign(key, std::move(value)); });
@@ -76,34 +70,37 @@ void fill_in(toml::table& table, toml::table& defaults) {  // NOLINT(misc-no-rec
   }
 }
 
-/// Brings each aircraft's airframe into [airframe], unless the scenario describes it there itself.
-void inline_airframes(toml::table& document, const fs::path& beside, const fs::path& shipped) {
-  toml::array* aircraft = document["aircraft"].as_array();
-  toml::table* airframes = document.emplace<toml::table>("airframe").first->second.as_table();
-  if (aircraft == nullptr || airframes == nullptr) return;
+/// The `key` of each of `users` names a file. This brings each into the table `key`, unless the
+/// scenario describes it there itself.
+void inline_named(toml::table& document, toml::node* users, const std::string& key,
+                  const fs::path& beside, const fs::path& shipped) {
+  if (users == nullptr) return;
+  toml::table* tables = document.emplace<toml::table>(key).first->second.as_table();
+  if (tables == nullptr) return;
   std::set<std::string, std::less<>> described;
-  for (const auto& item : *airframes) described.emplace(item.first.str());
+  for (const auto& item : *tables) described.emplace(item.first.str());
   std::map<fs::path, std::string> inlined;
-  for (toml::node& ship : *aircraft) {
-    auto* named = toml::node_view(ship)["airframe"].as_string();
-    if (named == nullptr || described.contains(named->get())) continue;
+  const auto bring_in = [&](toml::node& user) {
+    auto* named = toml::node_view(user)[key].as_string();
+    if (named == nullptr || described.contains(named->get())) return;
     const fs::path file = lower_case(named->get()).ends_with(".toml")
                               ? beside / named->get()
                               : find_shipped(shipped, named->get());
     std::error_code ignored;
     if (!fs::exists(file, ignored)) {
-      Entry(*named, "airframe")
-          .refuse("'", named->get(), "' is not a .toml file beside the scenario, a table in ",
-                  "[airframe], or one of: ", list_shipped(shipped));
+      Entry(*named, key).refuse("'", named->get(), "' is not a .toml file beside the scenario, a table in [",
+                  key, "], or one of: ", listed(shipped_names(shipped)));
     }
     if (!inlined.contains(file)) {
-      std::string key = file.stem().string();
-      while (airframes->contains(key)) key += "+";
-      airframes->insert(key, read_document(file));
-      inlined[file] = key;
+      std::string name = file.stem().string();
+      while (tables->contains(name)) name += "+";
+      tables->insert(name, read_document(file));
+      inlined[file] = name;
     }
     named->get() = inlined[file];
-  }
+  };
+  if (!users->is_array()) return bring_in(*users);
+  for (toml::node& user : *users->as_array()) bring_in(user);
 }
 
 /// A list's item by its `name` or by its number from 1.
@@ -185,20 +182,29 @@ toml::table resolve_document(const std::string& source, const LoadOptions& optio
   if (!fs::is_regular_file(path, ignored)) path = find_shipped(options.data / "scenarios", source);
   if (path.empty()) {
     throw Error(source, ": no such file, and no shipped film of that name (",
-                list_shipped(options.data / "scenarios"), ")");
+                listed(shipped_names(options.data / "scenarios")), ")");
   }
   toml::table document = read_document(path);
-  toml::table defaults = read_document(options.data / "defaults.toml");
-  fill_in(document, defaults);
+  // A part that the scenario has brings defaults of its own, which win over the film's.
+  for (const std::string part : {"hall", "colony", "film"}) {
+    if (part != "film" && !document.contains(part)) continue;
+    toml::table defaults = read_document(options.data / "defaults" / (part + ".toml"));
+    fill_in(document, defaults);
+  }
 
-  // An override may choose an airframe, or change one that has been brought in.
-  for (const Override& change : options.overrides) {
-    if (!change.key.starts_with("airframe.")) apply(document, change);
-  }
-  inline_airframes(document, path.parent_path(), options.data / "airframes");
-  for (const Override& change : options.overrides) {
-    if (change.key.starts_with("airframe.")) apply(document, change);
-  }
+  // An override may choose an airframe or a species, or change one that has been brought in.
+  const auto apply_all = [&](bool brought_in) {
+    for (const Override& change : options.overrides) {
+      if ((change.key.starts_with("airframe.") || change.key.starts_with("species.")) == brought_in) {
+        apply(document, change);
+      }
+    }
+  };
+  apply_all(false);
+  const fs::path beside = path.parent_path();
+  inline_named(document, document.get("aircraft"), "airframe", beside, options.data / "airframes");
+  inline_named(document, document.get("colony"), "species", beside, options.data / "species");
+  apply_all(true);
   return document;
 }
 

@@ -5,13 +5,6 @@
 namespace wingline {
 namespace {
 
-struct FigureKind {
-  std::string_view name;
-  std::string_view unit;  // a speed may also be given in km/h or kt
-  Range range = kPositive;
-  bool list = false;
-};
-
 constexpr Range kDownwardLoad{-100, 0};
 constexpr std::array kFigureKinds{
     FigureKind{"span", "m", {1, 100}},
@@ -36,25 +29,7 @@ constexpr std::array kFigureKinds{
     FigureKind{"roll_helix", "1"},
 };
 
-/// The factor to SI.
-double read_unit(const Entry& entry, std::string_view unit) {
-  if (unit == "m/s")
-    return std::array{1.0, 1 / 3.6, 1852.0 / 3600}[entry.choice({"m/s", "km/h", "kt"})];
-  return std::array{unit == "deg" ? kDegree : 1.0}[entry.choice({unit})];
-}
-
-Figure read_figure(const Entry& entry, const FigureKind& kind) {
-  const Section table = entry.section({"value", "unit", "source", "assumed"});
-  const double scale = read_unit(table["unit"], kind.unit);
-  const auto assumed = table.find("assumed");
-  Figure figure{{}, table["source"].text(), assumed && assumed->flag()};
-  for (const Entry& item : kind.list ? table["value"].list(100) : std::vector{table["value"]}) {
-    figure.values.push_back(item.number(kind.range) * scale);
-  }
-  return figure;
-}
-
-void check_agreement(const Section& table, const std::map<std::string, Figure>& figures) {
+void check_agreement(const Section& table, const Figures& figures) {
   if (figures.contains("polar_speeds") || figures.contains("polar_sinks")) {
     const Entry speeds = table["polar_speeds"];
     const Entry sinks = table["polar_sinks"];
@@ -76,16 +51,12 @@ void check_agreement(const Section& table, const std::map<std::string, Figure>& 
 }  // namespace
 
 Airframe read_airframe(const Entry& entry) {
-  Names keys{"name"};
-  for (const FigureKind& kind : kFigureKinds) keys.push_back(kind.name);
-  const Section table = entry.section(keys);
+  const Section table = figure_table(entry, kFigureKinds);
+  std::ignore = table["span"];
 
   Airframe airframe;
   airframe.name = table["name"].text();
-  for (const FigureKind& kind : kFigureKinds) {
-    const auto found = kind.name == "span" ? table[kind.name] : table.find(kind.name);
-    if (found) airframe.figures[std::string(kind.name)] = read_figure(*found, kind);
-  }
+  airframe.figures = read_figures(table, kFigureKinds);
   check_agreement(table, airframe.figures);
 
   // Only the picture depends on these, so a typical sailplane's proportions stand in for them.

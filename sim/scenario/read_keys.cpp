@@ -78,9 +78,9 @@ void read_circle(Keys& keys, const Entry& entry) {
   append_leg(entry, [&] { append_circle(keys, circle); });
 }
 
-void read_formation(Keys& keys, const Entry& entry, std::span<const Glider> earlier) {
+void read_formation(Keys& keys, const Entry& entry, const Cast& earlier) {
   const Section table = entry.section({"follow", "until", "slot", "settled"});
-  const Curve& lead = earlier[table["follow"].choice(names_of(earlier))].path().curve();
+  const Curve& lead = earlier.aircraft[table["follow"].choice(earlier.names())].path().curve();
   const double until = read_until(table, "until", keys);
   if (keys.back().time < lead.start() || until > lead.end()) {
     entry.refuse("runs from ", keys.back().time, " to ", until, " s, but its lead flies only from ",
@@ -92,7 +92,7 @@ void read_formation(Keys& keys, const Entry& entry, std::span<const Glider> earl
 
 }  // namespace
 
-Keys read_keys(const Entry& entry, std::span<const Glider> earlier) {
+Keys read_keys(const Entry& entry, const Cast& earlier) {
   Keys keys;
   for (const Entry& item : entry.list(kMostKeys)) {
     const auto has = [&](std::string_view key) {

@@ -5,61 +5,80 @@ namespace {
 
 constexpr std::size_t kMostShots = 10000;
 
-CameraPoint read_point(const Entry& entry, std::span<const Glider> aircraft) {
-  const Section table = entry.section({"ship", "axes", "at", "to"});
+Section shot_table(const Entry& entry) {
+  return entry.section(
+      {"name", "brief", "act", "seconds", "eye", "aim", "fov_deg", "framing", "aperture"});
+}
+
+double seconds_of(const Section& shot) {
+  return shot["seconds"].number({kPositive.least, kLongestFilm});
+}
+
+CameraPoint read_point(const Entry& entry, const Names& bodies, const Landmarks& landmarks) {
+  const Section table = entry.section({"body", "place", "axes", "steady", "at", "to"});
+  const auto place = table.find("place");
   CameraPoint point;
-  if (const auto ship = table.find("ship")) point.ship = ship->choice(names_of(aircraft));
+  if (const auto body = table.find("body")) point.body = body->choice(bodies);
+  if (point.body && place) entry.refuse("takes a body or a place, not both");
   if (const auto axes = table.find("axes")) {
     point.axes = static_cast<Axes>(axes->choice({"world", "heading", "body"}));
-    if (point.axes != Axes::kWorld && !point.ship) axes->refuse("needs a ship to take them from");
+    if (point.axes != Axes::kWorld && !point.body) axes->refuse("needs a body to take them from");
   }
-  if (!point.ship || table.find("at")) point.offset[0] = table["at"].vector();
+  point.steady = table.number_or("steady", 0, {0, 60});
+  if (!(point.body || place) || table.find("at")) point.offset[0] = table["at"].vector();
   point.offset[1] = table.find("to") ? table["to"].vector() : point.offset[0];
+  if (place) {
+    for (Vec3& offset : point.offset) offset += read_landmark(*place, landmarks);
+  }
   return point;
 }
 
-Shot read_shot(const Entry& entry, std::span<const Glider> aircraft) {
-  const Section table =
-      entry.section({"name", "brief", "act", "seconds", "eye", "aim", "fov_deg", "framing"});
+Shot read_shot(const Section& table, const Names& bodies, const Landmarks& landmarks) {
   Shot shot;
   shot.name = table["name"].text();
-  shot.seconds = table["seconds"].number({kPositive.least, kLongestFilm});
+  shot.seconds = seconds_of(table);
   if (const auto brief = table.find("brief")) shot.brief = brief->text();
   if (const auto act = table.find("act")) shot.act = static_cast<int>(act->integer(1, 1000));
-  shot.camera.eye = read_point(table["eye"], aircraft);
-  shot.camera.aim = read_point(table["aim"], aircraft);
+  shot.camera.eye = read_point(table["eye"], bodies, landmarks);
+  shot.camera.aim = read_point(table["aim"], bodies, landmarks);
   if (const auto fov = table.find("fov_deg")) shot.camera.fov = fov->pair({0.5, 120}, kDegree);
   if (const auto framing = table.find("framing")) {
     const auto values = framing->numbers(2, "[right, up]", {-3, 3});
     shot.camera.framing = {values[0], values[1]};
   }
-  return shot;
-}
-
-Shot chase_shot(const Glider& ship, double duration) {
-  const double span = ship.airframe().outline.span;
-  const Vec3 behind = Vec3(0.5, -0.08, -1.3) * span;
-  Shot shot;
-  shot.name = "Chase";
-  shot.seconds = duration;
-  shot.camera.eye = {0, Axes::kHeading, {behind, behind}};
-  shot.camera.aim.ship = 0;
-  shot.camera.framing = {0, 0.05};
+  shot.camera.aperture = table.number_or("aperture", 0, {0, 1});
   return shot;
 }
 
 }  // namespace
 
-ShotTable read_shots(const Section& root, std::span<const Glider> aircraft, double duration) {
-  std::vector<Shot> shots;
+Vec3 read_landmark(const Entry& entry, const Landmarks& landmarks) {
+  const auto found = landmarks.find(lower_case(entry.text()));
+  if (found == landmarks.end()) {
+    entry.refuse("is '", entry.text(), "'; ",
+                 landmarks.empty() ? "only a film of birds has places with names"
+                                   : "it must be pane, counter, or a perch such as capital 1");
+  }
+  return found->second;
+}
+
+double shots_length(const Section& root) {
   double total = 0;
   for (const Entry& item : root.list_of("shot", kMostShots)) {
-    shots.push_back(read_shot(item, aircraft));
-    total += shots.back().seconds;
+    total += seconds_of(shot_table(item));
     if (total > kLongestFilm) item.refuse("takes the film past its limit of ", kLongestFilm, " s");
   }
-  if (shots.empty()) shots.push_back(chase_shot(aircraft.front(), duration));
-  return ShotTable(std::move(shots));
+  return total;
+}
+
+std::vector<Shot> read_shots(const Section& root, const Cast& cast, const Landmarks& landmarks) {
+  std::vector<Shot> shots;
+  if (shots_length(root) == 0) return shots;
+  const Names bodies = cast.names();
+  for (const Entry& item : root.list_of("shot", kMostShots)) {
+    shots.push_back(read_shot(shot_table(item), bodies, landmarks));
+  }
+  return shots;
 }
 
 }  // namespace wingline

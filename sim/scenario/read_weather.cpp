@@ -12,7 +12,7 @@ Range deck_range(std::string_view name) {
 }
 
 Range light_range(std::string_view name) {
-  return name == "haze" ? Range{0, 0.01} : Range{0, 1000};
+  return name == "haze" ? Range{0, 0.1} : Range{0, 1000};
 }
 
 /// A regime takes from `dry` whatever it leaves out.
@@ -79,7 +79,7 @@ std::vector<Strike> read_strikes(const Section& sky) {
 
 Weather read_weather(const Section& root) {
   const Section sky =
-      root["sky"].section({"storm", "flood", "clear", "rainbow", "sun", "deck", "rain", "strikes"});
+      root["sky"].section({"storm", "flood", "clear", "rainbow", "dawn", "dusk", "sun", "deck", "rain", "strikes"});
   const auto arc = [&](std::string_view key) {
     const auto entry = sky.find(key);
     return entry ? entry->arc() : Arc{};
@@ -89,11 +89,17 @@ Weather read_weather(const Section& root) {
   weather.flood = arc("flood");
   weather.clear = arc("clear");
   weather.rainbow = arc("rainbow");
+  weather.dusk = arc("dusk");
+  if (sky.find("dawn")) weather.daybreak = arc("dawn");
 
-  const Section sun = sky["sun"].section({"bearing_deg", "elevation_deg", "during"});
+  const Section sun = sky["sun"].section({"bearing_deg", "elevation_deg", "noon_elevation_deg", "during"});
   weather.sun_bearing = sun["bearing_deg"].pair({-360, 720}, kDegree);
   weather.sun_elevation = sun["elevation_deg"].pair({1, 90}, kDegree);
-  if (weather.sun_bearing[0] != weather.sun_bearing[1] ||
+  if (const auto noon = sun.find("noon_elevation_deg")) {
+    const auto [first, last] = weather.sun_elevation;
+    weather.sun_arch = noon->number({std::max(first, last) / kDegree, 89}) * kDegree - (first + last) / 2;
+  }
+  if (weather.sun_arch != 0 || weather.sun_bearing[0] != weather.sun_bearing[1] ||
       weather.sun_elevation[0] != weather.sun_elevation[1]) {
     weather.sun_travel = sun["during"].arc();
   }

@@ -3,16 +3,15 @@
 #include <algorithm>
 #include <limits>
 
+#include "sim/film/coverage.hpp"
 #include "sim/scenario/document.hpp"
 #include "sim/scenario/parts.hpp"
 
 namespace wingline {
 namespace {
 
-constexpr std::size_t kMostAircraft = 1000;
 constexpr std::size_t kMostWaivers = 10000;
-constexpr double kMostStates = 5e7;   // frames x aircraft
-constexpr double kMostWindows = 1e6;  // in all paths; the attitude guides take 1 kB for each
+constexpr double kMostStates = 5e7;   // frames x bodies
 constexpr std::int64_t kScenarioVersion = 1;
 
 Site read_site(const Entry& entry) {
@@ -22,63 +21,38 @@ Site read_site(const Entry& entry) {
   });
 }
 
-std::vector<Glider> read_aircraft(const Section& root, const std::shared_ptr<const Air>& air,
-                                  const std::shared_ptr<const Weather>& weather) {
-  Names types;
-  if (const toml::table* table = root["airframe"].node().as_table()) {
-    for (const auto& item : *table) types.push_back(item.first.str());
-  }
-  const Section tables = root["airframe"].section(types);
-  std::vector<Airframe> airframes;
-  for (const auto type : types) airframes.push_back(read_airframe(tables[type]));
-
-  std::vector<Glider> aircraft;
-  double windows = 0;
-  for (const Entry& item : root.list_of("aircraft", kMostAircraft)) {
-    const Section table = item.section({"name", "airframe", "attitude", "window", "keys"});
-    const std::string name = table["name"].text();
-    if (std::any_of(aircraft.begin(), aircraft.end(),
-                    [&](const Glider& other) { return other.name() == name; })) {
-      table["name"].refuse("'", name, "' is taken by an earlier aircraft");
-    }
-    AttitudeSettings attitude;
-    attitude.wind = air->settings().wind;
-    attitude.window = table.number_or("window", attitude.window, {0.1, 10});
-    if (const auto model = table.find("attitude")) {
-      attitude.model = static_cast<AttitudeModel>(model->choice({"lift", "coordinated"}));
-    }
-    const Airframe& airframe = airframes[table["airframe"].choice(types)];
-    const Keys keys = read_keys(table["keys"], aircraft);
-    windows += (keys.back().time - keys.front().time) / attitude.window;
-    if (windows > kMostWindows) {
-      item.refuse("takes the paths past their limit of ", kMostWindows, " attitude windows in all");
-    }
-    aircraft.emplace_back(name, airframe, keys, attitude, air, weather);
-  }
-  if (aircraft.empty()) {
-    throw Error(place_of(root.node().source()), ": the scenario needs at least one [[aircraft]]");
-  }
-  return aircraft;
-}
-
-std::vector<Waiver> read_waivers(const Section& root, std::span<const Glider> aircraft) {
+std::vector<Waiver> read_waivers(const Section& root, const Names& bodies) {
   // Physical limits only: a track that is broken or not repeatable is no liberty.
-  const Names checks{"load-factor", "speed", "roll-rate", "energy", "clearance", "separation"};
+  const Names checks{"load-factor", "speed",      "roll-rate",   "energy",
+                     "clearance",   "separation", "turn-radius", "wingbeat"};
   std::vector<Waiver> waivers;
   for (const Entry& item : root.list_of("waiver", kMostWaivers)) {
     const Section table = item.section({"check", "body", "during", "reason"});
-    const Arc during = table["during"].arc();
+    const Arc during = table.find("during") ? table["during"].arc() : Arc{0, kLongestFilm};
+    const auto body = table.find("body");
     waivers.push_back({std::string(checks[table["check"].choice(checks)]),
-                       aircraft[table["body"].choice(names_of(aircraft))].name(), during.from,
+                       std::string(body ? bodies[body->choice(bodies)] : ""), during.from,
                        during.to, table["reason"].text()});
   }
   return waivers;
 }
 
+/// Refuses a scenario with no bodies or with two kinds, and a set that its bodies do not fly in.
+void check_kind(const Section& root) {
+  const bool aircraft = !root.list_of("aircraft", kMostWaivers).empty();
+  const auto colony = root.find("colony");
+  if (aircraft && colony) colony->refuse("cannot share a film with aircraft");
+  if (!colony && root.find("hall")) root["hall"].refuse("needs a [colony] to live in it");
+  if (!aircraft && !colony) {
+    throw Error(place_of(root.node().source()),
+                ": the scenario needs at least one [[aircraft]], or a [colony]");
+  }
+}
+
 Film build_film(const toml::table& document) {
   const Section root = Entry(document, "")
                            .section({"version", "film", "site", "air", "sky", "light", "grade",
-                                     "airframe", "aircraft", "shot", "waiver"});
+                                     "airframe", "aircraft", "species", "colony", "hall", "shot", "waiver"});
   if (root["version"].integer(1, 1000) != kScenarioVersion) {
     root["version"].refuse("is newer than this Wingline reads (", kScenarioVersion,
                            "); upgrade it");
@@ -91,38 +65,46 @@ Film build_film(const toml::table& document) {
   weather->flood_depth = site.flood_depth;
   const auto air = std::make_shared<const Air>(read_air(root["air"]), seed);
 
-  std::vector<Glider> aircraft = read_aircraft(root, air, weather);
-  double last_key = 0;
-  for (const Glider& glider : aircraft) last_key = std::max(last_key, glider.path().curve().end());
-  ShotTable shots = read_shots(root, aircraft, last_key);
-  std::vector<Waiver> waivers = read_waivers(root, aircraft);
+  check_kind(root);
+  Cast cast;
+  std::optional<Roost> roost;
+  double flown = 0;  // s
+  if (root.find("colony")) {
+    Colony colony = read_colony(root, *weather, seed);
+    cast.birds = std::move(colony.birds);
+    roost = std::move(colony.roost);
+    flown = colony.day;
+  } else {
+    cast = read_aircraft(root, air, weather);
+    for (const Glider& glider : cast.aircraft) flown = std::max(flown, glider.path().curve().end());
+  }
+  std::vector<Shot> shots = read_shots(root, cast, roost ? landmarks_of(*roost) : Landmarks{});
+  if (shots.empty()) {
+    shots = roost && roost->hall().built ? cover_hall(roost->hall(), flown) : cover_flight(cast, flown);
+  }
+  std::vector<Waiver> waivers = read_waivers(root, cast.names());
 
-  Film film{settings["title"].text(),
+  Film film{std::move(cast),
+            settings["title"].text(),
             seed,
             settings["fps"].number({1, 1000}),
-            std::move(shots),
+            ShotTable(std::move(shots)),
             site,
             weather,
             air,
-            std::move(aircraft),
+            std::move(roost),
             std::move(waivers),
             text(document, "\n"),
             {}};
-  if (static_cast<double>(film.frame_count() * film.aircraft.size()) > kMostStates) {
+  if (static_cast<double>(film.frame_count() * film.names().size()) > kMostStates) {
     throw Error(place_of(document.source()), ": ", film.frame_count(), " frames of ",
-                film.aircraft.size(), " aircraft are past the limit of ", kMostStates,
+                film.names().size(), " ", film.kind(), " are past the limit of ", kMostStates,
                 " poses in a track; lower film.fps or shorten the film");
   }
   return film;
 }
 
 }  // namespace
-
-Names names_of(std::span<const Glider> aircraft) {
-  Names names;
-  for (const Glider& glider : aircraft) names.emplace_back(glider.name());
-  return names;
-}
 
 Film load_film(const std::string& source, const LoadOptions& options) {
   const toml::table document = resolve_document(source, options);

@@ -8,12 +8,6 @@ namespace {
 
 constexpr std::size_t kLongestText = 1000;  // bytes
 
-std::string listed(const Names& names) {
-  std::string all;
-  for (const auto name : names) all.append(all.empty() ? "" : ", ").append(name);
-  return all;
-}
-
 }  // namespace
 
 std::string lower_case(std::string text) {
@@ -137,6 +131,13 @@ std::vector<Entry> Entry::list(std::size_t most) const {
     entries.emplace_back(item, name_ + "." + std::to_string(entries.size() + 1));
   }
   return entries;
+}
+
+Names Entry::keys() const {
+  if (!node_->is_table()) refuse_type("a table");
+  Names names;
+  for (const auto& item : *node_->as_table()) names.push_back(item.first.str());
+  return names;
 }
 
 Section Entry::section(const Names& keys) const {

@@ -64,6 +64,9 @@ class Entry {
 
   [[nodiscard]] std::vector<Entry> list(std::size_t most) const;
 
+  /// Of a table.
+  [[nodiscard]] Names keys() const;
+
   /// Refuses any key but `keys`.
   [[nodiscard]] Section section(const Names& keys) const;
 
@@ -107,8 +110,13 @@ Record read_fields(const Section& section, Record record, const RangeOf& range_o
     const auto entry = section.find(field.name);
     if (!entry) return;
     const Range range = range_of(std::string_view(field.name));
-    if constexpr (std::is_same_v<ValueOf<decltype(field)>, double>) {
+    using T = ValueOf<decltype(field)>;
+    if constexpr (std::is_same_v<T, double>) {
       record.*field.member = entry->number(range);
+    } else if constexpr (std::is_same_v<T, bool>) {
+      record.*field.member = entry->flag();
+    } else if constexpr (std::is_same_v<T, int>) {
+      record.*field.member = static_cast<int>(entry->integer(static_cast<int>(range.least), static_cast<int>(range.most)));
     } else {
       record.*field.member = entry->vector(range);
     }

@@ -9,7 +9,7 @@ namespace {
 Film green_sky() { return load_film("green-sky", {WINGLINE_DATA, {}}); }
 
 void one_pose(benchmark::State& state) {
-  const Path path = green_sky()["KILO"].path();
+  const Path path = green_sky().aircraft[0].path();
   double time = 0;
   while (state.KeepRunning()) {
     time = time < 120 ? time + 0.37 : 0;
@@ -19,7 +19,7 @@ void one_pose(benchmark::State& state) {
 BENCHMARK(one_pose);
 
 void many_poses(benchmark::State& state) {
-  const Path path = green_sky()["KILO"].path();
+  const Path path = green_sky().aircraft[0].path();
   const Eigen::VectorXd times = Eigen::VectorXd::LinSpaced(state.range(), 0, 122);
   Eigen::MatrixXd out(times.size(), 16);
   const auto at = [&](int column) { return out.col(column).data(); };

@@ -100,7 +100,7 @@ def test_a_film_is_h264_with_sound_and_shows_the_stills(green_sky, tmp_path):
 @pytest.mark.parametrize("at", [22, 68])
 def test_a_wingtip_lands_on_the_pixel_that_the_track_predicts(film, tmp_path, at):
     # From above, so that no other part of the ship reaches past a tip. At 68 s the storm shakes it.
-    shot, above = film.shot_at(at).number, {"ship": "KILO", "axes": "heading", "at": [-9, 22, -5]}
+    shot, above = film.shot_at(at).number, {"body": "KILO", "axes": "heading", "at": [-9, 22, -5]}
     empty = tmp_path / "empty.h5"
     wingline.load("green-sky", overrides={f"shot.{shot}.eye": above}).record(empty)
     size, track = (960, 540), wingline.open(shutil.copy(empty, tmp_path / "whole.h5"))
@@ -186,7 +186,7 @@ def test_the_flood_mirrors_a_ship_and_the_sun_casts_its_shadow(fly):
 
 
 def test_thunder_arrives_after_distance_over_the_speed_of_sound(fly, tmp_path):
-    shot = "[[shot]]\nname = 's'\nseconds = 8\neye = { at = [0, 2, 0] }\naim = { ship = 'A' }\n"
+    shot = "[[shot]]\nname = 's'\nseconds = 8\neye = { at = [0, 2, 0] }\naim = { body = 'A' }\n"
     for distance in (400, 2000):
         strike = f"{{ time = 1, frames = 3, position = [{distance}, 2, 0], energy = 1 }}"
         track = fly(

@@ -13,7 +13,7 @@ const Film& green_sky() {
   return kFilm;
 }
 
-GliderState kilo(double time) { return green_sky()["KILO"].states({&time, 1})[0]; }
+GliderState kilo(double time) { return green_sky().aircraft[0].states({&time, 1})[0]; }
 
 TEST(Slices, PlayInOrderAndSeeEveryFrameOnce) {
   Slices slices;
@@ -94,8 +94,8 @@ TEST(Glider, VapourNeedsBothLoadAndHumidity) {
 TEST(Glider, TheBuffetLiesOnTopOfTheRoute) {
   const Film calm = shipped("green-sky", {{"air.squall.turbulence", "0"}});
   const std::vector<double> times = steps(0, 122, 0.25);
-  const auto shaken = green_sky()["KILO"].states(times);
-  const auto smooth = calm["KILO"].states(times);
+  const auto shaken = green_sky().aircraft[0].states(times);
+  const auto smooth = calm.aircraft[0].states(times);
   for (std::size_t i = 0; i < times.size(); ++i) {
     for_each_field<GliderState>([&](const auto& field) {
       const std::string name = field.name;

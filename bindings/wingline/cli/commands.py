@@ -74,7 +74,7 @@ def _record(film: "wingline.Film", output: Path) -> None:
     with progress_bar("Simulating") as progress:
         film.record(output, lambda done: progress(done, film.frame_count))
     print(
-        f"{output}: {film.duration:g} s, {film.frame_count} frames, {len(film.aircraft)} aircraft"
+        f"{output}: {film.duration:g} s, {film.frame_count} frames, {len(film.names)} {film.kind}"
     )
 
 
@@ -125,14 +125,16 @@ def demo(
 
 @app.command()
 def copy(
-    name: Annotated[str, Argument(help="A shipped scenario, airframe or batch.")],
+    name: Annotated[str, Argument(help="A shipped scenario, airframe, species or batch.")],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.toml")],
 ) -> None:
     """Copy a shipped file, to change it."""
     from wingline.output import pending
     from wingline.scenario import DATA
 
-    shipped = {path.stem: path for path in sorted(DATA.glob("*/*.toml"))}
+    shipped = {
+        path.stem: path for path in sorted(DATA.glob("*/*.toml")) if path.parent.name != "defaults"
+    }
     if name.lower() not in shipped:
         raise WinglineError(
             f"{name}: nothing shipped has that name; there are {', '.join(shipped)}"

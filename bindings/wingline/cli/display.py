@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -52,9 +53,9 @@ def print_report(report: "Report") -> None:
             check.figures,
             check.when,
         )
-        for check in report.checks
+        for check in report.digest
     ]
-    for check, line in zip(report.checks, _table(rows), strict=True):
+    for check, line in zip(report.digest, _table(rows), strict=True):
         print(line)
         if check.status != "pass":
             print(f"           {check.message}")
@@ -90,10 +91,10 @@ def _moment(summary: dict[str, Any]) -> list[str]:
             f"{_place(state['position'])}, {state['speed']:.1f} m/s, "
             f"heading {degrees(state['heading']):.0f} deg, bank {degrees(state['bank']):.1f} deg, "
             f"{state['load_factor']:.2f} g"
-            if state["valid"]
+            if state.get("valid", True)
             else "outside its keys",
         )
-        for name, state in now["aircraft"].items()
+        for name, state in now[summary["kind"]].items()
     ]
     title = f"At {now['time']:.3f} s: frame {now['frame']}, shot {shot['number']}, {shot['name']}"
     return [title, *_table(scene)]
@@ -108,7 +109,8 @@ def print_summary(summary: dict[str, Any]) -> None:
     if "at" in summary:
         print(*_moment(summary), sep="\n")
         return
-    print(f"Aircraft: {', '.join(summary['aircraft'])}\nStrikes: {summary['strikes']}")
+    names = shorten(", ".join(summary[summary["kind"]]), 400, placeholder=" ...")
+    print(f"{summary['kind'].capitalize()}: {names}\nStrikes: {summary['strikes']}")
     shots = [
         (
             str(shot["number"]),

@@ -1,0 +1,48 @@
+#include "bindings/poses.hpp"
+#include "sim/swallow/swallow.hpp"
+
+namespace wingline::bindings {
+namespace {
+
+py::object pose_at(const Swallow& bird, const py::handle& when) {
+  double time = 0;
+  const auto times = parse_times(when, time);
+  if (!times) return py::cast(Timed<BirdState>{bird.state(time), time});
+
+  ColumnsOf<BirdState> poses(shape_of(*times));
+  const kernel::BirdArrays out{poses.add_pose(),
+                               poses.add("wingbeat_phase", &BirdState::wingbeat_phase),
+                               poses.add("stroke", &BirdState::stroke),
+                               poses.add("flap", &BirdState::flap),
+                               poses.add("sweep", &BirdState::sweep),
+                               poses.add("inside", &BirdState::inside)};
+  {
+    const py::gil_scoped_release released;
+    bird.states(span_of(*times), out);
+  }
+  return py::cast(std::move(poses));
+}
+
+}  // namespace
+
+void bind_birds(py::module_& module) {
+  using py::arg;
+  bind_states<BirdState>(module, "BirdPose");
+  py::class_<Species>(module, "Species")
+      .def_readonly("name", &Species::name)
+      .def_readonly("figures", &Species::figures);
+  py::class_<Node>(module, "Node", "A timed place in a bird's day.")
+      .def_property_readonly("kind", [](const Node& node) { return std::array{"perch", "pane", "aim"}[node.kind]; })
+      .def_readonly("time", &Node::time)
+      .def_property_readonly("position", [](const Node& node) { return to_python(node.position); });
+  py::class_<Swallow, std::shared_ptr<Swallow>>(module, "Bird", "A bird through its day.")
+      .def_property_readonly("name", &Swallow::name)
+      .def_property_readonly("species", &Swallow::species)
+      .def_property_readonly("nodes", &Swallow::nodes)
+      .def_property_readonly("wingbeat_frequency", [](const Swallow& bird) { return bird.traits().wingbeat_frequency; })
+      .def("position", &positions_of<Swallow>, arg("time"))
+      .def("pose", &pose_at, arg("time"))
+      .def("__repr__", [](const Swallow& bird) { return text("<Bird ", bird.name(), ": ", bird.species().name, ">"); });
+}
+
+}  // namespace wingline::bindings

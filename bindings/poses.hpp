@@ -1,0 +1,102 @@
+// What the bindings of every kind of body share: times in, poses out.
+#pragma once
+
+#include <optional>
+
+#include "bindings/convert.hpp"
+#include "sim/core/pose.hpp"
+#include "sim/path/kernel.hpp"
+
+namespace wingline::bindings {
+
+/// Nothing for a single number, which is put in `number`.
+inline std::optional<Numbers> parse_times(const py::handle& times, double& number) {
+  if (PyFloat_Check(times.ptr())) {
+    number = PyFloat_AS_DOUBLE(times.ptr());
+    return std::nullopt;
+  }
+  auto array = Numbers::ensure(times);
+  if (!array) throw py::type_error("time must be a number or an array of numbers");
+  if (array.ndim() > 0) return array;
+  number = *array.data();
+  return std::nullopt;
+}
+
+/// Of anything with `positions(times, out)`, at a time or an array of times.
+template <class Body>
+py::object positions_of(const Body& body, const py::handle& when) {
+  double time = 0;
+  const auto times = parse_times(when, time);
+  auto positions = empty_array<Vec3>(times ? shape_of(*times) : Shape{});
+  double* out = positions.mutable_data();
+  if (times) {
+    const py::gil_scoped_release released;
+    body.positions(span_of(*times), out);
+  } else {
+    body.positions({&time, 1}, out);
+  }
+  return positions;
+}
+
+/// Arrays by name, for a kernel to fill where they lie.
+struct Columns {
+  explicit Columns(const Shape& shape) : time(shape) {}
+
+  template <class Record, class T>
+  auto* add(const char* name, T Record::* /*member*/) {
+    auto array = empty_array<T>(shape_of(time));
+    columns[name] = array;
+    return array.mutable_data();
+  }
+
+  kernel::PoseArrays add_pose() {
+    return {time.mutable_data(),
+            add("position", &Pose::position),
+            add("velocity", &Pose::velocity),
+            add("orientation", &Pose::orientation),
+            add("speed", &Pose::speed),
+            add("heading", &Pose::heading),
+            add("pitch", &Pose::pitch),
+            add("bank", &Pose::bank),
+            add("load_factor", &Pose::load_factor)};
+  }
+
+  Numbers time;
+  py::dict columns;
+};
+
+inline py::str describe(const Pose& pose, double time) {
+  return py::str("<Pose at {:g} s: position ({:.1f}, {:.1f}, {:.1f}) m, {:.1f} m/s, bank {:.1f} deg, {:.2f} g>")
+      .format(time, pose.position.x(), pose.position.y(), pose.position.z(), pose.speed,
+              pose.bank / kDegree, pose.load_factor);
+}
+
+/// A state and its time.
+template <class State>
+struct Timed : State {
+  double time = 0;
+};
+
+template <class State>
+struct ColumnsOf : Columns {
+  using Columns::Columns;
+};
+
+/// The classes `name` and `name`s, for a kind of body whose fields are all computed at once.
+template <class State>
+void bind_states(py::module_& module, const std::string& name) {
+  py::class_<Timed<State>> one(module, name.c_str(), "A body at one time, with a track's fields.");
+  def_fields<State>(one);
+  one.def_readonly("time", &Timed<State>::time)
+      .def("__repr__", [](const Timed<State>& pose) { return describe(pose, pose.time); });
+  py::class_<ColumnsOf<State>> many(module, (name + "s").c_str(), "A body at an array of times.");
+  many.def_readonly("time", &ColumnsOf<State>::time);
+  for_each_field<State>([&](const auto& field) {
+    many.def_property_readonly(
+        field.name,
+        [field](const ColumnsOf<State>& poses) -> py::object { return poses.columns[field.name]; },
+        field.units);
+  });
+}
+
+}  // namespace wingline::bindings

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+
+#include "render/quality.hpp"
+#include "render/view.hpp"
+
+namespace wingline {
+
+/// The sun in the hall. It enters by the window alone, so its shadows are mapped over the glass and
+/// along the beam, which spends every texel on something lit.
+class Daylight {
+ public:
+  Daylight(const Stage& stage, const Quality& quality, Size picture, const gl::Texture& mottling);
+
+  /// `cast` draws whatever throws a shadow, through the transform that it is given.
+  void update(const Moment& now, const View& view,
+              const std::function<void(const Eigen::Matrix4d&)>& cast);
+
+  /// Gives the program in use the uniforms of hall.glsl.
+  void describe(gl::Program& program) const;
+
+ private:
+  /// Sunlit stone, which lights the rest: one for each part of the window.
+  struct Glow {
+    Vec3 position = Vec3::Zero();
+    Vec3 facing = Vec3::Zero();  // the mean normal
+    double area = 0;             // m2, square to the sun
+  };
+
+  void find_glows(const Vec3& to_sun);
+
+  const Stage& stage_;
+  gl::Texture mottling_;
+  int steps_;
+  Eigen::Matrix4d beam_from_world_ = Eigen::Matrix4d::Identity();
+  std::array<Glow, 6> glows_;
+  gl::Texture shadows_;
+  gl::Target shadow_target_;
+  gl::Surface beam_;    // over the window: what the glass lets in, and how far that gets
+  gl::Surface shafts_;  // over the picture: the dust's light, to each quarter of the way through
+  gl::Program beam_program_{"beam.frag"};
+  gl::Program shaft_program_{"shafts.frag"};
+};
+
+}  // namespace wingline

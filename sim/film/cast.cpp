@@ -1,0 +1,35 @@
+#include "sim/film/cast.hpp"
+
+#include <algorithm>
+
+#include "sim/core/error.hpp"
+
+namespace wingline {
+
+std::string Cast::kind() const { return birds.empty() ? "aircraft" : "birds"; }
+
+std::vector<std::string_view> Cast::names() const {
+  std::vector<std::string_view> all;
+  for (const Glider& glider : aircraft) all.emplace_back(glider.name());
+  for (const Swallow& bird : birds) all.emplace_back(bird.name());
+  return all;
+}
+
+std::size_t Cast::index_of(std::string_view name) const {
+  const std::vector<std::string_view> all = names();
+  const auto found = std::ranges::find(all, name);
+  if (found == all.end()) throw Error("there is no body '", name, "'; the film has ", listed(all));
+  return static_cast<std::size_t>(found - all.begin());
+}
+
+Pose Cast::pose(std::size_t body, double time) const {
+  if (!birds.empty()) return birds[body].state(birds[body].route().nearest(time));
+  const Path& path = aircraft[body].path();
+  return path.pose(path.curve().nearest(time));
+}
+
+double Cast::breadth(std::size_t body) const {
+  return birds.empty() ? aircraft[body].airframe().outline.span : birds[body].traits().span;
+}
+
+}  // namespace wingline

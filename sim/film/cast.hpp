@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/glider/glider.hpp"
+#include "sim/swallow/swallow.hpp"
+
+namespace wingline {
+
+/// The bodies of a film. They are all of one kind, so only one of the lists is filled.
+struct Cast {
+  std::vector<Glider> aircraft;
+  std::vector<Swallow> birds;
+
+  /// The track's group for that kind: "aircraft" or "birds".
+  [[nodiscard]] std::string kind() const;
+
+  [[nodiscard]] std::vector<std::string_view> names() const;
+
+  /// Throws Error if no body has that name.
+  [[nodiscard]] std::size_t index_of(std::string_view name) const;
+
+  /// At any time: a body holds its first and its last pose.
+  [[nodiscard]] Pose pose(std::size_t body, double time) const;
+
+  /// How wide a body is, m.
+  [[nodiscard]] double breadth(std::size_t body) const;
+};
+
+}  // namespace wingline

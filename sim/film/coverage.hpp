@@ -1,0 +1,15 @@
+// Shots for a film whose author gives none.
+#pragma once
+
+#include "sim/core/hall.hpp"
+#include "sim/film/shots.hpp"
+
+namespace wingline {
+
+/// Follows the first body.
+std::vector<Shot> cover_flight(const Cast& cast, double seconds);
+
+/// Looks down the hall at its window.
+std::vector<Shot> cover_hall(const Hall& hall, double seconds);
+
+}  // namespace wingline
