@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -20,13 +21,18 @@ struct Quality {
                             // picture's
   int compression;          // x264's constant rate factor
   std::string_view preset;  // and its effort
+  int supersampling;        // of a scene of solids, along each side: 1 or 2
+
+  [[nodiscard]] Size supersampled(Size size) const {
+    return size.scaled(std::max(size.width, size.height) > 4096 ? 1 : supersampling);
+  }
 };
 
 // clang-format off
 inline constexpr std::array kQualities{
-    Quality{"draft",    {640, 360},   0.42, 1.7, {112, 72, 112},  {56, 36, 56},    2,   512,  0.05, 20, "superfast"},
-    Quality{"standard", {1280, 720},  0.5,  1,   {160, 104, 160}, {96, 60, 96},    1,   1024, 0.15, 18, "veryfast"},
-    Quality{"high",     {1920, 1080}, 1,    0.5, {256, 160, 256}, {160, 100, 160}, 0.5, 2048, 1,    16, "fast"},
+    Quality{"draft",    {640, 360},   0.42, 1.7, {112, 72, 112},  {56, 36, 56},    2,   512,  0.05, 20, "superfast", 1},
+    Quality{"standard", {1280, 720},  0.5,  1,   {160, 104, 160}, {96, 60, 96},    1,   1024, 0.15, 18, "veryfast",  1},
+    Quality{"high",     {1920, 1080}, 1,    0.5, {256, 160, 256}, {160, 100, 160}, 0.5, 2048, 1,    16, "fast",      2},
 };
 // clang-format on
 

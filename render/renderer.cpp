@@ -35,6 +35,7 @@ class Renderer::Passes {
         .set("picture", picture_.texture)
         .set("glare", glare)
         .set("stop_down", now.stop_down)
+        .set("stops", now.camera.stops)
         .set("frame", static_cast<int>(now.frame));
     for_each_field<Grade>(
         [&](const auto& field) { photograph_program_.set(field.name, now.grade.*field.member); });

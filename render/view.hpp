@@ -26,6 +26,10 @@ struct View {
 /// Nothing nearer than this is drawn.
 inline constexpr double kNearest = 0.1;  // m
 
+/// The pixels that a box may cover, with a margin for the filter. `screen_from_box` is as in View.
+Eigen::AlignedBox2i pixels_of(const Eigen::AlignedBox3d& box,
+                              const Eigen::Affine3d& screen_from_box, Size size);
+
 /// False only if all of a box is off one side of a projection.
 bool is_seen(const Eigen::AlignedBox3d& box, const Eigen::Matrix4d& clip_from_world);
 

@@ -108,7 +108,9 @@ Program& Program::set(const std::string& name, const Eigen::Matrix4d& value) {
 
 Program& Program::set(const std::string& name, const Texture& texture) {
   if (location(name) < 0) return *this;
-  const int unit = texture_units_.try_emplace(name, texture_units_.size()).first->second;
+  // A name has one unit in every program, so programs that share textures can take turns.
+  thread_local std::map<std::string, int> units;
+  const int unit = units.try_emplace(name, units.size()).first->second;
   glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
   glBindTexture(texture.kind, texture.id);
   return set(name, unit);

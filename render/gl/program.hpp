@@ -41,7 +41,6 @@ class Program {
   GLuint id_;
   GLuint no_vertices_ = 0;
   std::map<std::string, GLint> locations_;
-  std::map<std::string, int> texture_units_;
 };
 
 /// Blends what is drawn, for as long as it lives.

@@ -7,10 +7,10 @@
 namespace wingline {
 namespace {
 
-Vertex ashlar() { return material({0.5, 0.45, 0.37}, Finish::kAshlar); }
-Vertex dressed() { return material({0.56, 0.52, 0.44}, Finish::kStone, 0.08); }
-Vertex marble() { return material({0.6, 0.58, 0.53}, Finish::kMarble, 0.7); }
-Vertex oak() { return material({0.13, 0.062, 0.028}, Finish::kTimber, 0.35); }
+Vertex ashlar() { return material({0.47, 0.44, 0.39}, Finish::kAshlar); }
+Vertex dressed() { return material({0.5, 0.47, 0.41}, Finish::kStone, 0.08); }
+Vertex marble() { return material({0.46, 0.45, 0.42}, Finish::kMarble, 0.7); }
+Vertex oak() { return material({0.17, 0.095, 0.05}, Finish::kTimber, 0.35); }
 Vertex iron() { return material({0.035, 0.037, 0.036}, Finish::kStone, 0.2); }
 
 Vec3 foot_of(const Solid& solid) { return solid.centre - Vec3::UnitY() * solid.half_size.y(); }
@@ -26,24 +26,24 @@ void add_plinth(Mesh& mesh, const Solid& solid) {
   const double height = 2 * solid.half_size.y();
   const double reach = solid.half_size.x();
   add_slab(mesh, solid, 0, 0.45 * height, 0, dressed());
-  add_turned(mesh, foot_of(solid) + Vec3::UnitY() * (0.45 * height), 0.55 * height, {20, 14}, [&](double, double v) {
+  add_turned(mesh, foot_of(solid) + Vec3::UnitY() * (0.45 * height), 0.55 * height, {mesh.cuts(20, 12), mesh.cuts(14, 7)}, [&](double, double v) {
     const auto roll = [&](double middle, double half) { return std::sqrt(clamp01(1 - std::pow((v - middle) / half, 2))); };
     return reach * (0.82 - 0.135 * v + 0.16 * roll(0.2, 0.22) + 0.1 * roll(0.76, 0.16));
   }, dressed());
 }
 
 void add_shaft(Mesh& mesh, const Solid& solid) {
-  constexpr int kFlutes = 18;
-  add_turned(mesh, foot_of(solid), 2 * solid.half_size.y(), {4 * kFlutes, 8}, [&](double u, double v) {
-    const double flute = 0.5 - 0.5 * std::cos(kTwoPi * kFlutes * u);
-    return solid.half_size.x() * (1 - 0.13 * v * v) * (1 - 0.055 * flute);
-  }, dressed());
+  Vertex fluted = dressed();
+  fluted.finish = Finish::kFluted;
+  fluted.flex = 20;
+  add_turned(mesh, foot_of(solid), 2 * solid.half_size.y(), {mesh.cuts(20, 12), 6},
+             [&](double, double v) { return solid.half_size.x() * (1 - 0.13 * v * v); }, fluted);
 }
 
 /// A bell, with two rings of leaves that curl out from it.
 void add_capital(Mesh& mesh, const Solid& solid) {
   const double reach = solid.half_size.x();
-  add_turned(mesh, foot_of(solid), 2 * solid.half_size.y(), {48, 22}, [&](double u, double v) {
+  add_turned(mesh, foot_of(solid), 2 * solid.half_size.y(), {mesh.cuts(48, 16), mesh.cuts(22, 11)}, [&](double u, double v) {
     const auto leaves = [&](double from, double to, double turn) {
       const double grown = (v - from) / (to - from);
       const double breadth = 0.5 + 0.5 * std::cos(kTwoPi * (8 * u + turn));
@@ -90,7 +90,7 @@ void add_balustrade(Mesh& mesh, const Solid& solid) {
       add_moulded(mesh, pier, {{0, 0.13 * height}, {0, 0.88 * height}}, dressed());
       continue;
     }
-    add_turned(mesh, foot + Vec3::UnitY() * (0.13 * height), 0.75 * height, {8, 12}, [](double, double v) {
+    add_turned(mesh, foot + Vec3::UnitY() * (0.13 * height), 0.75 * height, {mesh.cuts(8, 5), mesh.cuts(12, 6)}, [](double, double v) {
       const auto swell = [&](double middle, double width) { return std::exp(-std::pow((v - middle) / width, 2)); };
       return 0.032 + 0.056 * swell(0.32, 0.19) + 0.045 * swell(0, 0.06) + 0.04 * swell(1, 0.1);
     }, dressed());
@@ -108,8 +108,7 @@ void add_roof(Mesh& mesh, const Solid& solid, const Hall& hall) {
   }
 }
 
-Mesh dress(const Solid& solid, const Hall& hall) {
-  Mesh mesh;
+Mesh dress(const Solid& solid, const Hall& hall, Mesh mesh) {
   const double height = 2 * solid.half_size.y();
   switch (solid.kind) {
     case Solid::kPlinth: add_plinth(mesh, solid); break;
@@ -139,45 +138,16 @@ Mesh dress(const Solid& solid, const Hall& hall) {
   return mesh;
 }
 
-/// The bars of the grid, and the fanlight's spokes and ring. hall.glsl has their shadows.
-Mesh glazing_bars(const Hall& hall) {
-  Mesh mesh;
-  const double half = hall.window_half_width();
-  const double head = hall.top_of_row(hall.window_rows);
-  const auto add_bar = [&](const Eigen::Vector2d& from, const Eigen::Vector2d& to) {
-    const Eigen::Vector2d aside = (to - from).unitOrthogonal() * (hall.bar / 2);
-    const std::array<Eigen::Vector2d, 5> section{{{1, 0.06}, {0.5, 0}, {-0.5, 0}, {-1, 0.06}, {1, 0.06}}};
-    const auto corner = [&](std::size_t k) -> Vec3 {
-      return {from.x() + aside.x() * section[k].x(), from.y() + aside.y() * section[k].x(), hall.window_z() + section[k].y()};
-    };
-    for (std::size_t k = 0; k < 4; ++k) {
-      add_face(mesh, corner(k), {to.x() - from.x(), to.y() - from.y(), 0}, corner(k + 1) - corner(k), iron(), 2);
-    }
-  };
-  for (int i = 0; i <= hall.window_columns; ++i) {
-    add_bar({i * hall.pane_width - half, hall.sill}, {i * hall.pane_width - half, head});
-  }
-  for (int i = 0; i <= hall.window_rows; ++i) add_bar({-half, hall.top_of_row(i)}, {half, hall.top_of_row(i)});
-  const auto fan = [&](double share, double turn) {
-    return Eigen::Vector2d(share * half * std::cos(kPi * turn), head + share * half * std::sin(kPi * turn));
-  };
-  for (int i = 1; i < 8; ++i) add_bar(fan(0.3, i / 8.0), fan(1, i / 8.0));
-  for (int i = 0; i < 24; ++i) {
-    for (const double share : {0.3, 0.68}) add_bar(fan(share, i / 24.0), fan(share, (i + 1) / 24.0));
-  }
-  return mesh;
-}
-
 /// The four walls, with their window, door and blind arches; inside if `side` is 1, outside if -1.
-void add_walls(std::vector<HallPart>& parts, const Hall& hall, double side) {
+void add_walls(std::vector<HallPart>& parts, const Hall& hall, const Mesh& blank, double side) {
   const Vec3 half = hall.size / 2 + Vec3::Constant(side > 0 ? 0 : hall.wall);
   const double height = hall.size.y() + (side > 0 ? 0 : hall.wall);
   const auto add = [&](const Arch& arch, const Vertex* back) {
-    parts.push_back({{}, nullptr, false, side < 0});
+    parts.push_back({blank, nullptr, false, side < 0});
     add_arch(parts.back().mesh, arch, ashlar(), dressed(), back);
   };
   const Vertex door = oak();
-  const Vertex plaster = material({0.42, 0.3, 0.21}, Finish::kStone);
+  const Vertex plaster = material({0.36, 0.29, 0.24}, Finish::kStone);
   const double recess = std::min(0.25, 0.4 * hall.wall);
   add({{0, 0, half.z()}, -Vec3::UnitX() * side, half.x(), height, hall.window_half_width(), hall.sill,
        hall.top_of_row(hall.window_rows), hall.wall / 2}, nullptr);
@@ -192,27 +162,29 @@ void add_walls(std::vector<HallPart>& parts, const Hall& hall, double side) {
 
 }  // namespace
 
-std::vector<HallPart> hall_parts(const Hall& hall, std::span<const Solid> solids) {
+std::vector<HallPart> hall_parts(const Hall& hall, std::span<const Solid> solids, Detail detail) {
+  const Mesh blank{detail, {}, {}};
   std::vector<HallPart> parts;
   for (const Solid& solid : solids) {
-    Mesh mesh = dress(solid, hall);
+    Mesh mesh = dress(solid, hall, blank);
     if (!mesh.vertices.empty()) parts.push_back({std::move(mesh), &solid, solid.kind != Solid::kRoof, !hall.built});
   }
   if (!hall.built) return parts;
-  parts.push_back({glazing_bars(hall), nullptr, false});
 
   const Vec3 half = hall.size / 2 + Vec3::Constant(0.3);
-  constexpr int kStrips = 6;
-  for (int i = 0; i < kStrips; ++i) {
-    parts.push_back({{}, nullptr, false});
-    add_face(parts.back().mesh, {-half.x(), 0, half.z() * (2.0 * i / kStrips - 1)},
-             Vec3::UnitZ() * (2 * half.z() / kStrips), Vec3::UnitX() * (2 * half.x()),
-             material({0.5, 0.46, 0.39}, Finish::kPaving, 0.55), 0.27);
+  constexpr int kTiles = 6;  // each way
+  const Vec3 tile = half * (2.0 / kTiles);
+  for (int i = 0; i < kTiles * kTiles; ++i) {
+    const int row = i / kTiles;
+    parts.push_back({blank, nullptr, false});
+    add_face(parts.back().mesh, {tile.x() * (i % kTiles) - half.x(), 0, tile.z() * row - half.z()},
+             Vec3::UnitZ() * tile.z(), Vec3::UnitX() * tile.x(),
+             material({0.5, 0.47, 0.42}, Finish::kPaving, 0.55), 0.3);
   }
-  add_walls(parts, hall, 1);
-  add_walls(parts, hall, -1);
+  add_walls(parts, hall, blank, 1);
+  add_walls(parts, hall, blank, -1);
   const Vec3 eaves = hall.size / 2 + Vec3::Constant(hall.wall);
-  parts.push_back({{}, nullptr, false, true});
+  parts.push_back({blank, nullptr, false, true});
   add_face(parts.back().mesh, {-eaves.x(), hall.size.y() + hall.wall, -eaves.z()},
            Vec3::UnitZ() * (2 * eaves.z()), Vec3::UnitX() * (2 * eaves.x()), iron(), 30);
   return parts;

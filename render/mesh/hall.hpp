@@ -14,8 +14,8 @@ struct HallPart {
   bool outdoors = false;
 };
 
-/// The hall, dressed, from what hides most to what hides least.
-std::vector<HallPart> hall_parts(const Hall& hall, std::span<const Solid> solids);
+/// The hall, dressed. It has the same parts at either detail.
+std::vector<HallPart> hall_parts(const Hall& hall, std::span<const Solid> solids, Detail detail);
 
 /// How open a vertex is to light.
 struct Exposure {

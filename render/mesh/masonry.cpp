@@ -5,7 +5,7 @@
 namespace wingline {
 namespace {
 
-int cells(double length, double cell) { return std::clamp(static_cast<int>(length / cell + 0.7), 1, 160); }
+int cells(const Mesh& mesh, double length, double cell) { return std::clamp(static_cast<int>(length / (cell * mesh.cuts(1, 2)) + 0.7), 1, 160); }
 
 Vertex at(Vertex style, const Vec3& position) {
   style.position = position;
@@ -25,7 +25,7 @@ Vertex material(const Rgb& colour, Finish finish, double gloss) {
 void add_face(Mesh& mesh, const Vec3& corner, const Vec3& across, const Vec3& up,
               const Vertex& style, double cell) {
   if (across.cross(up).norm() < 1e-7) return;
-  mesh.add_sheet(cells(across.norm(), cell), cells(up.norm(), cell),
+  mesh.add_sheet(cells(mesh, across.norm(), cell), cells(mesh, up.norm(), cell),
                  [&](double u, double v) { return at(style, corner + across * u + up * v); });
 }
 
@@ -41,8 +41,8 @@ void add_moulded(Mesh& mesh, const Solid& box, const std::vector<Inset>& profile
     const Inset& low = profile[k];
     const Inset& high = profile[k + 1];
     for (int i = 0; i < 4; ++i) {
-      const int along = cells((corner(i + 1, low) - corner(i, low)).norm(), 0.7);
-      mesh.add_sheet(along, cells(high.up - low.up, 0.35), [&](double u, double v) {
+      const int along = cells(mesh, (corner(i + 1, low) - corner(i, low)).norm(), 0.7);
+      mesh.add_sheet(along, cells(mesh, high.up - low.up, 0.35), [&](double u, double v) {
         return at(style, mix(mix(corner(i, low), corner(i + 1, low), u),
                              mix(corner(i, high), corner(i + 1, high), u), v));
       });
@@ -62,12 +62,14 @@ void add_turned(Mesh& mesh, const Vec3& foot, double height, std::array<int, 2> 
                 const std::function<double(double, double)>& radius_at, const Vertex& style) {
   mesh.add_sheet(cuts[0], cuts[1], [&](double u, double v) {
     const double radius = radius_at(u, v);
-    return at(style, foot + Vec3(radius * std::sin(kTwoPi * u), height * v, radius * std::cos(kTwoPi * u)));
+    Vertex vertex = at(style, foot + Vec3(radius * std::sin(kTwoPi * u), height * v, radius * std::cos(kTwoPi * u)));
+    vertex.flex *= u;
+    return vertex;
   });
 }
 
 void add_arch(Mesh& mesh, const Arch& arch, const Vertex& wall, const Vertex& trim, const Vertex* back) {
-  constexpr int kVoussoirs = 20;
+  const int voussoirs = mesh.cuts(20, 14);
   const Vec3 up = Vec3::UnitY();
   const Vec3 out = arch.across.cross(up);
   const double half = arch.half_opening;
@@ -88,7 +90,7 @@ void add_arch(Mesh& mesh, const Arch& arch, const Vertex& wall, const Vertex& tr
     add_strip(from, to, arch.spring, arch.height);
   }
   add_strip(-half, half, 0, arch.sill);
-  mesh.add_sheet(kVoussoirs, cells(arch.height - arch.spring, 0.45), [&](double u, double v) {
+  mesh.add_sheet(voussoirs, cells(mesh, arch.height - arch.spring, 0.6), [&](double u, double v) {
     return at(wall, mix(curve(u, half, 0), point(-half * std::cos(kPi * u), arch.height), v));
   });
 
@@ -97,10 +99,9 @@ void add_arch(Mesh& mesh, const Arch& arch, const Vertex& wall, const Vertex& tr
   add_face(mesh, point(-half, arch.sill), -out * arch.depth, up * jamb, trim);
   add_face(mesh, point(half, arch.sill, -arch.depth), out * arch.depth, up * jamb, trim);
   if (jamb > 0) add_face(mesh, point(-half, arch.sill), arch.across * (2 * half), -out * arch.depth, trim);
-  const std::array<std::array<double, 2>, 7> band{
-      {{0, -arch.depth}, {0, 0.015}, {0.12, 0.015}, {0.14, 0.035}, {0.27, 0.035}, {0.3, 0.06}, {0.36, 0}}};
+  const std::array<std::array<double, 2>, 5> band{{{0, -arch.depth}, {0, 0.015}, {0.24, 0.015}, {0.3, 0.06}, {0.36, 0}}};
   for (std::size_t k = 0; k + 1 < band.size(); ++k) {
-    mesh.add_sheet(kVoussoirs, 1, [&](double u, double v) {
+    mesh.add_sheet(voussoirs, 1, [&](double u, double v) {
       return at(trim, curve(u, half + mix(band[k][0], band[k + 1][0], v), mix(band[k][1], band[k + 1][1], v)));
     });
   }

@@ -12,7 +12,7 @@ Vertex material(const Rgb& colour, Finish finish, double gloss = 0);
 
 /// A flat face whose normal is `across` x `up`, cut finely enough to carry baked light.
 void add_face(Mesh& mesh, const Vec3& corner, const Vec3& across, const Vec3& up,
-              const Vertex& style, double cell = 0.45);
+              const Vertex& style, double cell = 0.6);
 
 /// A point of a profile: how far it is set in from a solid's side, and its height above the foot.
 struct Inset {
@@ -25,7 +25,8 @@ void add_moulded(Mesh& mesh, const Solid& box, const std::vector<Inset>& profile
 /// A plain box between two corners.
 void add_block(Mesh& mesh, const Vec3& low, const Vec3& high, const Vertex& style);
 
-/// A turned shape. `radius_at` takes the share of the way round and of the way up.
+/// A turned shape. `radius_at` takes the share of the way round and of the way up. The style's
+/// `flex` runs round it from 0.
 void add_turned(Mesh& mesh, const Vec3& foot, double height, std::array<int, 2> cuts,
                 const std::function<double(double, double)>& radius_at, const Vertex& style);
 

@@ -12,10 +12,10 @@ constexpr double kShoulder = 0.011;
 constexpr double kWingHeight = 0.008;
 constexpr double kReach = kSwallowSpan / 2 - kShoulder;
 
-Rgb steel_blue() { return {0.006, 0.016, 0.06}; }
-Rgb rufous() { return {0.36, 0.05, 0.015}; }
-Rgb cream() { return {0.82, 0.72, 0.6}; }
-Rgb soot() { return {0.018, 0.018, 0.026}; }
+Rgb steel_blue() { return {0.005, 0.011, 0.036}; }
+Rgb rufous() { return {0.23, 0.036, 0.012}; }
+Rgb cream() { return {0.74, 0.63, 0.5}; }
+Rgb soot() { return {0.03, 0.029, 0.036}; }
 
 double bell(double x, double middle, double width) {
   return std::exp(-(x - middle) * (x - middle) / (width * width));
@@ -24,7 +24,8 @@ double bell(double x, double middle, double width) {
 class Builder {
  public:
   Builder(Posture posture, Detail detail)
-      : folded_(posture == Posture::kFolded), fine_(detail == Detail::kFine) {}
+      : folded_(posture == Posture::kFolded), fine_(detail == Detail::kFine) {
+ mesh_.detail = detail; }
 
   Mesh build() {
     add_body();
@@ -37,8 +38,6 @@ class Builder {
   }
 
  private:
-  [[nodiscard]] int cuts(int fine, int coarse) const { return fine_ ? fine : coarse; }
-
   /// A standing bird fluffs its feathers out.
   [[nodiscard]] double girth(double z) const {
     const double nose = std::sqrt(clamp01(1 - std::pow(clamp01((z - 0.034) / (kFace - 0.034)), 2.3)));
@@ -71,7 +70,7 @@ class Builder {
   }
 
   void add_body() {
-    mesh_.add_sheet(cuts(44, 8), cuts(60, 10), [&](double u, double v) {
+    mesh_.add_sheet(mesh_.cuts(32, 8), mesh_.cuts(44, 10), [&](double u, double v) {
       const double z = mix(kFace, kVent, v * v * (1.5 - 0.5 * v));
       Vertex vertex;
       vertex.position = skin(z, kTwoPi * u);
@@ -152,12 +151,12 @@ class Builder {
   void add_flight_feather(double side, const Eigen::Vector2d& root, const Eigen::Vector2d& tip,
                           double point, double shade) {
     const Eigen::Vector2d across = (tip - root).unitOrthogonal() * (fine_ ? 0.0072 : 0.009);
-    mesh_.add_sheet(cuts(4, 1), cuts(12, 2), [&](double u, double w) {
+    mesh_.add_sheet(mesh_.cuts(2, 1), mesh_.cuts(9, 2), [&](double u, double w) {
       const double v = w * (1.7 - 0.7 * w);
       const double edge = 2 * u - 1;
       const Eigen::Vector2d at = root + (tip - root) * v + across * (edge * vane(v, point));
       Vertex vertex = wing(side, at.x(), std::min(at.y(), leading_edge(at.x())), -0.0005 * edge);
-      vertex.colour = soot() * shade * (fine_ ? 1 + 1.3 * edge * edge * edge * edge : 1.3);
+      vertex.colour = soot() * shade * (fine_ ? 1.3 + 0.8 * edge : 1.3);
       vertex.gloss = 0.35;
       vertex.accent = 1;
       return vertex;
@@ -177,7 +176,7 @@ class Builder {
     }
     // The coverts: blue above and buff below, with a scalloped hem.
     for (const double face : {-1.0, 1.0}) {
-      mesh_.add_sheet(cuts(48, 5), cuts(7, 1), [&](double u, double v) {
+      mesh_.add_sheet(mesh_.cuts(24, 5), mesh_.cuts(6, 1), [&](double u, double v) {
         const double x = mix(0.007, 0.122, u);
         const double hem = fine_ ? 0.07 * std::abs(std::sin(kPi * 12 * u)) : 0;
         const double chord = 0.033 * std::pow(1 - u * u, 1.2) * (1 + hem * v * v) + 0.0005;
@@ -195,7 +194,7 @@ class Builder {
     for (int i = 0; i < 6; ++i) {
       const double length = std::array{0.036, 0.039, 0.043, 0.048, 0.056, 0.098}[i];
       const double angle = (0.25 + i) * (folded_ ? 0.014 : 0.062);
-      mesh_.add_sheet(cuts(4, 1), cuts(14, i == 5 ? 4 : 2), [&](double u, double v) {
+      mesh_.add_sheet(mesh_.cuts(2, 1), mesh_.cuts(12, i == 5 ? 4 : 2), [&](double u, double v) {
         const double slender = i == 5 ? 1 - 0.72 * ramp(v, 0.35, 0.62) : 1;
         const double aside = (2 * u - 1) * 0.0046 * vane(v, 8) * slender * (folded_ ? 0.75 : 1);
         const double z = -0.052 - length * v * std::cos(angle);

@@ -8,7 +8,6 @@ namespace wingline {
 inline constexpr double kSwallowSpan = 0.318;  // m, as drawn
 
 enum class Posture { kSpread, kFolded };
-enum class Detail { kCoarse, kFine };
 
 /// A barn swallow. The two postures have the same vertices in the same order, to mix between.
 /// `flex` is a vertex's share in the turn of the head or of the hand, and `accent` is 1 on a single

@@ -7,7 +7,7 @@
 namespace wingline {
 namespace {
 
-constexpr double kFineFrom = 70;  // pixels of span
+constexpr double kFineFrom = 90;  // pixels of span
 
 gl::Triangles upload(Detail detail) {
   const Mesh spread = swallow_mesh(Posture::kSpread, detail);
@@ -55,7 +55,8 @@ void BirdPass::draw_bird(gl::Program& program, const Moment& now, std::size_t bi
   model.draw();
 }
 
-void BirdPass::draw(const Moment& now, const View& view, const std::function<void(gl::Program&)>& describe) {
+std::vector<Eigen::AlignedBox3d> BirdPass::draw(const Moment& now, const View& view, const std::function<void(gl::Program&)>& describe) {
+  std::vector<Eigen::AlignedBox3d> boxes;
   describe(lit_program_);
   const Eigen::Matrix4d clip_from_world = view.clip_from_world();
   for (std::size_t bird = 0; bird < now.birds.size(); ++bird) {
@@ -63,7 +64,9 @@ void BirdPass::draw(const Moment& now, const View& view, const std::function<voi
     const double range = (now.birds[bird].position - view.eye).norm();
     const bool near = stage_.traits()[bird].span > kFineFrom * view.pixel_angle * range;
     draw_bird(lit_program_, now, bird, near ? fine_ : coarse_);
+    boxes.push_back(bounds_of(now, bird));
   }
+  return boxes;
 }
 
 void BirdPass::draw_shadows(const Moment& now, const Eigen::Matrix4d& clip_from_world) {

@@ -11,8 +11,9 @@ class BirdPass {
  public:
   explicit BirdPass(const Stage& stage);
 
-  /// `describe` must use the program and give it the scene's uniforms.
-  void draw(const Moment& now, const View& view, const std::function<void(gl::Program&)>& describe);
+  /// `describe` must use the program and give it the scene's uniforms. Returns a box round each
+  /// bird that was drawn.
+  std::vector<Eigen::AlignedBox3d> draw(const Moment& now, const View& view, const std::function<void(gl::Program&)>& describe);
 
   void draw_shadows(const Moment& now, const Eigen::Matrix4d& clip_from_world);
 
@@ -24,7 +25,7 @@ class BirdPass {
   const Stage& stage_;
   gl::Triangles fine_;
   gl::Triangles coarse_;
-  gl::Program lit_program_{"bird.frag", "bird.vert"};
+  gl::Program lit_program_{"bird.frag", "bird.vert", "#define LIT"};
   gl::Program flat_program_{"silhouette.frag", "bird.vert"};
 };
 

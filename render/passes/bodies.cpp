@@ -20,32 +20,6 @@ Eigen::Affine3d shaken(const GliderState& state) {
          (state.orientation * state.buffet_rotation).normalized();
 }
 
-/// The pixels that a box may cover, with a margin for the filter. `screen_from_box` is as in View.
-Eigen::AlignedBox2i pixels_of(const Eigen::AlignedBox3d& box,
-                              const Eigen::Affine3d& screen_from_box, Size size) {
-  Eigen::AlignedBox2d seen;
-  const auto corner = [&](int i) {
-    return screen_from_box * box.corner(static_cast<Eigen::AlignedBox3d::CornerType>(i));
-  };
-  for (int i = 0; i < 8; ++i) {
-    const Vec3 point = corner(i);
-    if (point.z() < kNearest) continue;
-    seen.extend(point.hnormalized());
-    for (const int axis : {1, 2, 4}) {
-      const Vec3 other = corner(i ^ axis);
-      if (other.z() >= kNearest) continue;
-      seen.extend(
-          mix(point, other, (point.z() - kNearest) / (point.z() - other.z())).hnormalized());
-    }
-  }
-  seen.clamp({Eigen::Vector2d(-1, -1), Eigen::Vector2d(1, 1)});
-  if (seen.isEmpty()) return {};
-  const Eigen::Array2d whole(size.width, size.height);
-  const Eigen::Array2d low = ((seen.min().array() + 1) / 2 * whole - 1).floor().max(0);
-  const Eigen::Array2d high = ((seen.max().array() + 1) / 2 * whole + 1).ceil().min(whole);
-  return {low.cast<int>().matrix(), high.cast<int>().matrix()};
-}
-
 /// The projection that stretches `pixels` over the whole viewport, with no far plane.
 Eigen::Matrix4d clip_from_screen(const Eigen::AlignedBox2i& pixels, Size size, double near) {
   const Eigen::Array2d whole(size.width, size.height);

@@ -32,7 +32,8 @@ Daylight::Daylight(const Stage& stage, const Quality& quality, Size picture, con
       shadows_(gl::blank_texture(GL_DEPTH_COMPONENT32F, Size{3, 5}.scaled(quality.ground_texels / 4.0))),
       shadow_target_({}, shadows_),
       beam_(GL_RG32F, {120, 200}),
-      shafts_(GL_RGBA16F, picture.scaled(0.62 * quality.air_scale)) {}
+      marched_(GL_RGBA16F, picture.scaled(0.62 * quality.air_scale)),
+ shafts_(GL_RGBA16F, marched_.texture.size) {}
 
 void Daylight::find_glows(const Vec3& to_sun) {
   constexpr int kRays = 12;  // along each side of a part; enough that the means do not flicker
@@ -55,16 +56,14 @@ void Daylight::find_glows(const Vec3& to_sun) {
 }
 
 void Daylight::update(const Moment& now, const View& view,
-                      const std::function<void(const Eigen::Matrix4d&)>& cast) {
+                      const std::function<void()>& cast) {
   beam_from_world_ = beam_transform(stage_.hall(), now.to_sun());
   find_glows(now.to_sun());
 
   shadow_target_.use();
   glClear(GL_DEPTH_BUFFER_BIT);
   glEnable(GL_DEPTH_TEST);
-  glCullFace(GL_FRONT);  // the far side of a solid casts its shadow, so its near side is not speckled
-  cast(beam_from_world_);
-  glCullFace(GL_BACK);
+  cast();
   glDisable(GL_DEPTH_TEST);
 
   const auto fill = [&](gl::Program& program, const gl::Surface& onto) {
@@ -75,7 +74,9 @@ void Daylight::update(const Moment& now, const View& view,
   gl::compare_depth(shadows_, false);
   fill(beam_program_, beam_);
   gl::compare_depth(shadows_, true);
-  fill(shaft_program_, shafts_);
+  fill(shaft_program_, marched_);
+  shafts_.target.use();
+  blur_program_.use().set("marched", marched_.texture).fill();
 }
 
 void Daylight::describe(gl::Program& program) const {

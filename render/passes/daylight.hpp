@@ -13,9 +13,11 @@ class Daylight {
  public:
   Daylight(const Stage& stage, const Quality& quality, Size picture, const gl::Texture& mottling);
 
-  /// `cast` draws whatever throws a shadow, through the transform that it is given.
+  /// `cast` draws whatever throws a shadow, through `beam_from_world()`.
   void update(const Moment& now, const View& view,
-              const std::function<void(const Eigen::Matrix4d&)>& cast);
+              const std::function<void()>& cast);
+
+  [[nodiscard]] const Eigen::Matrix4d& beam_from_world() const { return beam_from_world_; }
 
   /// Gives the program in use the uniforms of hall.glsl.
   void describe(gl::Program& program) const;
@@ -38,9 +40,11 @@ class Daylight {
   gl::Texture shadows_;
   gl::Target shadow_target_;
   gl::Surface beam_;    // over the window: what the glass lets in, and how far that gets
-  gl::Surface shafts_;  // over the picture: the dust's light, to each quarter of the way through
+  gl::Surface marched_;  // over the picture: the dust's light in each quarter of the way through
+  gl::Surface shafts_;  // the same, smoothed
   gl::Program beam_program_{"beam.frag"};
   gl::Program shaft_program_{"shafts.frag"};
+  gl::Program blur_program_{"shafts_blur.frag"};
 };
 
 }  // namespace wingline

@@ -1,97 +1,67 @@
-#include "render/mesh/hall.hpp"
-
 #include "render/passes/birds.hpp"
 #include "render/passes/daylight.hpp"
 #include "render/passes/focus.hpp"
+#include "render/passes/solid.hpp"
+#include "render/passes/stonework.hpp"
 #include "render/scenes/scene.hpp"
 #include "render/surfaces/terrain.hpp"
 
 namespace wingline {
 namespace {
 
-constexpr int kMotes = 1400;
-
-/// A piece of the hall, with the light that never changes worked into its vertices.
-struct Piece {
-  gl::Triangles triangles;
-  Eigen::AlignedBox3d bounds;
-  bool casts;
-};
-
-Piece upload(const HallPart& part, const Stage& stage) {
-  const std::vector<Exposure> exposures = expose(part, stage.hall(), stage.solids());
-  gl::Rows rows;
-  for (std::size_t i = 0; i < part.mesh.vertices.size(); ++i) {
-    const Vertex& vertex = part.mesh.vertices[i];
-    rows.add(vertex.position, exposures[i].openness);
-    rows.add(vertex.normal, exposures[i].window);
-    rows.add(vertex.colour, vertex.gloss);
-    rows.add({static_cast<double>(vertex.finish), exposures[i].window_seen, part.outdoors ? 1.0 : 0.0}, 0);
-  }
-  return {{rows, 4, part.mesh.triangles}, part.mesh.bounds(), part.casts};
-}
+constexpr int kMotes = 2400;
 
 class HallScene final : public Scene {
  public:
   HallScene(const Stage& stage, const Quality& quality, Size size)
-      : mottling_(gl::upload(mottling(512), GL_RGBA8, gl::Tiling::kAllWithMipmaps)),
+      : size_(quality.supersampled(size)),
+        mottling_(gl::upload(mottling(512), GL_RGBA8, gl::Tiling::kAllWithMipmaps)),
         daylight_(stage, quality, size, mottling_),
+        stonework_(stage),
         birds_(stage),
-        focus_(size),
-        built_(stage.hall().built) {
-    for (const HallPart& part : hall_parts(stage.hall(), stage.solids())) {
-      pieces_.push_back(upload(part, stage));
-    }
-  }
+        solid_(size_),
+        focus_(size_),
+        built_(stage.hall().built) {}
 
-  void draw(const Moment& now, const View& view, const gl::Surface& picture) override {
-    daylight_.update(now, view, [&](const Eigen::Matrix4d& beam_from_world) {
-      caster_program_.use().set("clip_from_world", beam_from_world);
-      draw_pieces([&](const Piece& piece) { return piece.casts && is_seen(piece.bounds, beam_from_world); });
-      birds_.draw_shadows(now, beam_from_world);
+  void draw(const Moment& now, const View& final_view, const gl::Surface& picture) override {
+    const View view(now.camera, size_);
+    const auto describe = [&](gl::Program& program) {
+      use_scene(program, now, view).set("mottling", mottling_).set("fill_light", now.light.fill);
+      daylight_.describe(program);
+    };
+    daylight_.update(now, view, [&] {
+      stonework_.draw_shadows(view, daylight_.beam_from_world());
+      birds_.draw_shadows(now, daylight_.beam_from_world());
     });
 
-    focus_.begin();
-    birds_.draw(now, view, [&](gl::Program& program) { describe(program, now, view); });
-    describe(stone_program_, now, view);
-    draw_pieces([&](const Piece& piece) { return is_seen(piece.bounds, view.clip_from_world()); });
-    describe(outside_program_, now, view);
+    solid_.begin_set();
+    stonework_.draw(view, daylight_.beam_from_world(), describe);
+    describe(outside_program_);
     outside_program_.fill();
-    focus_.resolve(now.camera, view, picture);
-    if (built_) draw_motes(now, view, picture);
-  }
+    solid_.begin_creatures();
+    const auto boxes = birds_.draw(now, view, [&](gl::Program& program) {
+      describe(program);
+      program.set("set", solid_.set());
+    });
+    solid_.resolve(view, boxes, focus_.sharp());
+    focus_.draw(now.camera, view, picture);
 
- private:
-  void describe(gl::Program& program, const Moment& now, const View& view) const {
-    use_scene(program, now, view).set("mottling", mottling_).set("fill_light", now.light.fill);
-    daylight_.describe(program);
-  }
-
-  template <class Wanted>
-  void draw_pieces(const Wanted& wanted) const {
-    glEnable(GL_CULL_FACE);
-    for (const Piece& piece : pieces_) {
-      if (wanted(piece)) piece.triangles.draw();
-    }
-    glDisable(GL_CULL_FACE);
-  }
-
-  void draw_motes(const Moment& now, const View& view, const gl::Surface& picture) {
+    if (!built_) return;
     const gl::Blending adding(GL_ONE, GL_ONE, GL_ZERO, GL_ONE);
-    picture.target.use();
-    describe(mote_program_, now, view);
-    focus_.describe(mote_program_, now.camera, view);
+    describe(mote_program_);
+    focus_.describe(use_scene(mote_program_, now, final_view), now.camera, final_view);
     mote_program_.fill_quads(kMotes);
   }
 
+ private:
+  Size size_;
   gl::Texture mottling_;
   Daylight daylight_;
+  Stonework stonework_;
   BirdPass birds_;
+  SolidPass solid_;
   FocusPass focus_;
   bool built_;
-  std::vector<Piece> pieces_;
-  gl::Program caster_program_{"silhouette.frag", "caster.vert"};
-  gl::Program stone_program_{"stone.frag", "stone.vert"};
   gl::Program outside_program_{"outside.frag", "backdrop.vert"};
   gl::Program mote_program_{"mote.frag", "mote.vert"};
 };

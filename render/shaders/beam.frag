@@ -10,5 +10,5 @@ void main() {
   vec3 place = (inverse(beam_from_world) * vec4(2.0 * uv - 1.0, -0.4, 1.0)).xyz;
   // Contrast between the panes is what draws the shafts, so it is stretched.
   float light = beam_at(place);
-  result = vec4(2.4 * light * light * light + 0.1 * light, textureLod(shadow_depths, uv, 0.0).r, 0.0, 0.0);
+  result = vec4(3.2 * light * light * light + 0.04 * light, textureLod(shadow_depths, uv, 0.0).r, 0.0, 0.0);
 }

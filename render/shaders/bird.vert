@@ -1,6 +1,6 @@
 // Folds the wing, bends it at the wrist and the shoulder, and turns the head. The joints' places are
 // those of the mesh.
-#include "hall.glsl"
+#include "feathers.glsl"
 
 layout(location = 0) in vec4 spread_and_share;
 layout(location = 1) in vec4 normal_and_part;
@@ -15,10 +15,9 @@ uniform vec4 joints;  // shoulder, wrist, twist, folded
 uniform float standing;
 uniform float glance;
 
-centroid out vec3 place;
-centroid out vec3 world_normal;
-centroid out vec4 material;
-out vec3 plumage;  // where on the feathers, and whether it is a single one
+centroid out vec3 light;
+centroid out vec3 dust;
+out vec3 plumage;
 
 vec2 turn(vec2 v, float angle) { return cos(angle) * v + sin(angle) * vec2(-v.y, v.x); }
 
@@ -49,9 +48,12 @@ void main() {
     n.xz = turn(n.xz, glance * share);
     p += NECK;
   }
-  place = origin + world_from_body * p;
-  world_normal = world_from_body * n;
-  material = colour_and_gloss;
-  plumage = vec3(spread_and_share.x + spread_and_share.y, spread_and_share.z, folded_and_thin.w);
+  vec3 place = origin + world_from_body * p;
   gl_Position = clip_from_world * vec4(place, 1.0);
+#ifdef LIT
+  vec2 seen_at = 0.5 + 0.5 * gl_Position.xy / max(gl_Position.w, 0.01);
+  light = feather_light(place, normalize(world_from_body * n + 1e-6), colour_and_gloss, saturate(folded_and_thin.w));
+  dust = through_dust(vec3(0.0), normalize(place - eye), distance(place, eye), seen_at);
+  plumage = vec3(spread_and_share.x + spread_and_share.y, spread_and_share.z, colour_and_gloss.a > 1.0 ? 0.0 : 0.7 + 1.5 * colour_and_gloss.a);
+#endif
 }

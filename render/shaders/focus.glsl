@@ -1,5 +1,5 @@
-// The multisampled picture, whose alpha is distance, and a thin lens.
-uniform sampler2DMS samples;
+// The picture, whose alpha is distance, and a thin lens.
+uniform sampler2D sharp;
 uniform float per_focus;
 uniform float defocus;  // pixels of blur for each dioptre
 uniform float widest_blur;

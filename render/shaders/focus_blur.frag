@@ -8,7 +8,7 @@ out vec4 result;
 uniform sampler2D shrunk;
 
 void main() {
-  const int TAPS = 24;
+  const int TAPS = 20;
   const mat2 GOLDEN_TURN = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
   vec2 texel = 0.5 / vec2(textureSize(shrunk, 0));
   vec4 own = texelFetch(shrunk, ivec2(gl_FragCoord.xy), 0);

@@ -31,23 +31,27 @@ vec2 pane_at(vec2 p) { return (p - vec2(-window.x, window.y)) / pane.xy; }
 // No two panes are as dirty as each other, and the broken one is not there.
 float clearness(vec2 cell) {
   float own = fract(dot(cell, vec2(0.618, 0.373)) + 0.211 * cell.x * cell.y);
-  return cell == broken ? 1.0 : 0.42 + 0.36 * own;
+  return cell == broken ? 1.0 : 0.36 + 0.44 * own * own;
 }
+
+// How far a point of the glass is from the nearest bar of each of the two sets that cross.
+vec2 off_bars(vec2 p) {
+  vec2 fan = vec2(abs(p.x), p.y - window.z);
+  float radius = length(fan) / window.x;
+  // The fanlight's spokes stand at every eighth of a half turn, so folding twice leaves three.
+  vec2 folded = vec2(max(fan.x, fan.y), min(fan.x, fan.y));
+  float spoke = min(min(folded.y, 0.707107 * (folded.x - folded.y)), abs(dot(folded, vec2(-0.382683, 0.92388))));
+  return fan.y > 0.0 ? vec2(radius > 0.3 ? spoke : fan.y, abs(abs(radius - 0.49) - 0.19) * window.x)
+                     : (0.5 - abs(fract(pane_at(p)) - 0.5)) * pane.xy;
+}
+
+float between_bars(vec2 off, float blur) { return (1.0 - bar_cover(off.x, blur)) * (1.0 - bar_cover(off.y, blur)); }
 
 // The share of light that the window lets through about a point, over a radius of `blur`.
 float glazing(vec2 p, float blur) {
-  vec2 grid = pane_at(p);
-  vec2 off = (0.5 - abs(fract(grid) - 0.5)) * pane.xy;
-  vec2 fan = vec2(abs(p.x), p.y - window.z);
-  float radius = length(fan);
-  // The spokes stand at every eighth of a half turn, so folding twice brings them to two lines.
-  vec2 folded = vec2(max(fan.x, fan.y), min(fan.x, fan.y));
-  float spoke = min(min(folded.y, 0.707107 * (folded.x - folded.y)), abs(dot(folded, vec2(-0.382683, 0.92388))));
-  bool in_fan = fan.y > 0.0;
-  off = in_fan ? vec2(radius > 0.3 * window.x ? spoke : fan.y, abs(abs(radius - 0.49 * window.x) - 0.19 * window.x)) : off;
-  float glass = in_fan ? 0.62 : mix(0.6, clearness(floor(grid)), saturate(min(off.x, off.y) / blur));
-  return glass * (1.0 - bar_cover(off.x, blur)) * (1.0 - bar_cover(off.y, blur)) *
-         saturate(0.5 + 0.5 * within_window(p) / blur);
+  vec2 off = off_bars(p);
+  float glass = p.y > window.z ? 0.58 : mix(0.55, clearness(floor(pane_at(p))), saturate(min(off.x, off.y) / blur));
+  return glass * between_bars(off, blur) * saturate(0.5 + 0.5 * within_window(p) / blur);
 }
 
 // The share of the sun that comes through the window toward a place, whatever then stands in its way.
@@ -79,7 +83,7 @@ const vec3 STONE = vec3(0.52, 0.43, 0.32);  // the mean of what light bounces of
 vec3 room_light() {
   float flux = 0.6 * 6.0 * glow_places[0].w;
   float glass = 2.0 * window.x * (window.z + window.x - window.y);
-  return (STONE * sun * flux + 0.8 * ambient * glass) * (0.85 / dot(hall_size, hall_size.yzx));
+  return (STONE * sun * flux + 1.15 * ambient * glass) * (1.1 / dot(hall_size, hall_size.yzx));
 }
 
 // Everything but the sun itself. `window_form` is the window's form factor.

@@ -4,7 +4,9 @@ in vec2 corner;
 flat in vec4 light_and_depth;
 out vec4 result;
 
+uniform vec2 per_picture;
+
 void main() {
-  float seen = step(light_and_depth.a, texelFetch(samples, ivec2(gl_FragCoord.xy), 0).a);
+  float seen = step(light_and_depth.a, textureLod(sharp, gl_FragCoord.xy * per_picture, 0.0).a);
   result = vec4(light_and_depth.rgb * (seen * (1.0 - smoothstep(0.55, 1.0, length(corner)))), 0.0);
 }

@@ -23,7 +23,7 @@ void main() {
   vec2 light = textureLod(beam, p.xy, 0.0).rg;
   float lit = light.x * step(p.z, light.y) * step(place.z, window.w) * (1.0 - smoothstep(0.35 * PERIOD, 0.5 * PERIOD, length(offset)));
   lit *= smoothstep(0.25, 0.6, clip.w) * (0.6 + 0.4 * sin(time * 3.0 * seed.x + own));
-  float size = (0.0001 + 0.00035 * square(square(fract(own * 0.618)))) / (max(clip.w, 0.1) * pixel_angle);
+  float size = (0.00016 + 0.0005 * square(square(fract(own * 0.618)))) / (max(clip.w, 0.1) * pixel_angle);
   float drawn = length(vec2(confusion(max(clip.w, 0.1)), 1.3));
   float glint = 0.8 + 0.5 * phase(dot(normalize(place - eye), to_sun), 0.5);
   light_and_depth = vec4(sun * (lit * glint * square(size / drawn)), clip.w);

@@ -1,8 +1,10 @@
 // The sky, a line of trees and the meadow, seen through the old glass if that is in the way.
 #include "hall_air.glsl"
+#include "set.glsl"
 
 in vec2 uv;
-out vec4 result;
+
+uniform mat4 clip_from_world;
 
 void main() {
   vec3 ray = view_ray(uv);
@@ -15,11 +17,12 @@ void main() {
   light += sun * 40.0 * smoothstep(0.99993, 0.99999, dot(ray, to_sun));
 
   vec3 daylight = sun * (0.25 + to_sun.y) + ambient;
-  vec4 crowns = textureLod(mottling, bearing * 0.9 + rise * vec2(0.5, 0.7), 0.0);
+  vec4 crowns = textureLod(mottling, bearing * 0.55, 2.0);
+  float foliage = textureLod(mottling, vec2(bearing.x + bearing.y, rise) * 1.3, 0.5).a;
   for (int row = 0; row < 2; ++row) {
     float far = row == 0 ? 600.0 : 230.0;
-    float top = ((row == 0 ? 34.0 * clouds.r : 52.0 * (crowns.r - 0.24) + 3.0 * crowns.a) - eye.y) / far;
-    vec3 leaves = mix(vec3(0.035, 0.06, 0.02) * daylight * (0.4 + 1.2 * crowns.a), horizon, row == 0 ? 0.55 : 0.24);
+    float top = ((row == 0 ? 50.0 * crowns.g : 46.0 * (crowns.r - 0.3) + 5.0 * foliage) - eye.y) / far;
+    vec3 leaves = mix(vec3(0.035, 0.06, 0.02) * daylight * (0.4 + 1.2 * foliage), horizon, row == 0 ? 0.5 : 0.1);
     light = mix(light, leaves, saturate((top - rise) / (1.5 * pixel_angle)));
   }
   float reach = eye.y / max(-rise, 1e-4);
@@ -30,18 +33,24 @@ void main() {
 
   // Dirt glows in the sun, and gathers toward the bars. The broken pane keeps a fringe of shards.
   vec2 p = on_glass(eye, ray);
-  vec2 grid = pane_at(p);
-  vec2 off = (0.5 - abs(fract(grid) - 0.5)) * pane.xy;
+  vec2 cell = floor(pane_at(p));
+  vec2 off = off_bars(p);
   vec4 grime = textureLod(mottling, p * vec2(0.3, 0.12), 0.0);
-  vec2 teeth = abs(fract(p.yx * vec2(2.9, 4.3)) - 0.3) * abs(fract(p.yx * 1.7) - 0.5);
-  float hole = float(floor(grid) == broken) * saturate(min(off.x - 0.3 * teeth.x, off.y - 0.55 * teeth.y) / 0.004 - 7.0);
-  float cell = p.y > window.z ? 0.6 : min(clearness(floor(grid)), 0.7);
-  float dirt = (1.0 - cell) * (0.35 + 1.3 * grime.r) + 0.25 * saturate(1.0 - 9.0 * min(off.x, off.y)) * step(p.y, window.z);
-  bool indoors = all(lessThan(abs(eye), hall_size * vec3(0.5, 1.0, 0.5)));
-  dirt *= (1.0 - hole) * (indoors ? built : 0.0);
-  vec3 glow = vec3(0.8, 0.78, 0.6) * (0.45 * ambient + sun * saturate(to_sun.z) * (0.1 + 0.035 * phase(dot(ray, to_sun), 0.6)));
-  light = mix(light, glow, saturate(1.25 * dirt));
-
+  bool indoors = built > 0.0 && all(lessThan(abs(eye), hall_size * vec3(0.5, 1.0, 0.5)));
   float range = indoors ? (window.w - eye.z) / max(ray.z, 0.02) : 0.0;
-  result = vec4(through_dust(light, ray, range), dirt > 0.0 ? range * ray.z + 1e-3 : 200.0);
+  float blur = 0.6 * pixel_angle * range + 1e-4;
+  vec2 teeth = abs(fract(p.yx * vec2(2.9, 4.3)) - 0.3) * abs(fract(p.yx * 1.7) - 0.5);
+  float shard = min(off.x - 0.3 * teeth.x, off.y - 0.5 * teeth.y) - 0.6 * pane.z;
+  float hole = float(cell == broken) * saturate(0.5 * shard / blur);
+  float murk = 1.0 - (p.y > window.z ? 0.58 : min(clearness(cell), 0.7));
+  float dirt = 0.42 + murk * (0.2 + 0.9 * grime.r) + 0.3 * saturate(1.0 - 9.0 * min(off.x, off.y));
+  vec3 lit = 0.34 * ambient + sun * saturate(to_sun.z) * (0.085 + 0.014 * phase(dot(ray, to_sun), 0.6));
+  vec3 glow = vec3(0.95, 0.86, 0.64) * lit * (1.6 - 1.1 * murk - 0.5 * grime.r);
+  glow *= 1.0 + float(cell == broken) * 2.0 * saturate(1.0 + shard / (0.004 + blur));  // a broken edge glints
+  float open = between_bars(off, blur) * step(-0.1, within_window(p));
+  vec3 iron = 0.05 * (room_light() + lit * smoothstep(0.2, 0.5, min(off.x, off.y) / pane.z));
+  if (indoors) light = mix(iron, mix(1.25 * light, glow, min(dirt, 0.96) * (1.0 - hole)), open);
+
+  float depth = (clip_from_world * vec4(eye + ray * range, 1.0)).w;
+  write_set(through_dust(light, ray, range, uv), indoors && (open < 0.9 || hole + float(cell != broken) < 0.5) ? depth : 200.0);
 }

@@ -5,6 +5,7 @@ out vec4 result;
 uniform sampler2D picture;
 uniform sampler2D glare;
 uniform float stop_down;
+uniform float stops;  // the shot's own
 uniform int frame;
 
 // The fields of Grade.
@@ -44,7 +45,7 @@ void main() {
   vec3 light = texelFetch(picture, texel, 0).rgb * stop_down + textureLod(glare, place, 0.0).rgb;
 
   float corner = length(uv - 0.5) * sqrt(2.0);
-  light *= exposure * exp2(ev) * (1.0 - vignette * smoothstep(vignette_inner, 1.05, corner));
+  light *= exposure * exp2(ev + stops) * (1.0 - vignette * smoothstep(vignette_inner, 1.05, corner));
   light = pivot * pow(max(light, 1e-7) / pivot, vec3(contrast));
   vec3 colour = srgb(shoulder(min(light, 100.0)));
 

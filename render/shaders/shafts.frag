@@ -13,7 +13,7 @@ void main() {
   vec2 span = beam_span(ray);
   float stride = (span.y - span.x) / float(4 * steps);
   vec3 advance = 0.5 * mat3(beam_from_world) * ray * stride;
-  // Four neighbours stagger their steps, and enlarging the picture averages them.
+  // Four neighbours stagger their steps.
   float stagger = 0.125 + 0.25 * float((int(gl_FragCoord.x) & 1) * 2 ^ (int(gl_FragCoord.y) & 1) * 3);
   vec3 p = beam_place(eye + ray * span.x) + advance * stagger;
   result = vec4(0.0);

@@ -14,6 +14,7 @@ struct CameraState {
   double fov = 0;                       // vertical
   double focus = 1;                     // the distance to what is sharp
   double aperture = 0;                  // the lens's diameter; at 0 everything is sharp
+  double stops = 0;                     // of exposure, beside the grade's
   int shot = 1;
 
   static constexpr auto fields() {
@@ -21,7 +22,7 @@ struct CameraState {
     return std::tuple{Field{"position", "m", &S::position},
                       Field{"orientation", "1", &S::orientation}, Field{"fov", "rad", &S::fov},
                       Field{"focus", "m", &S::focus}, Field{"aperture", "m", &S::aperture},
-Field{"shot", "1", &S::shot}};
+Field{"stops", "1", &S::stops}, Field{"shot", "1", &S::shot}};
   }
 };
 

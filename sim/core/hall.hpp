@@ -26,6 +26,10 @@ struct Hall {
   [[nodiscard]] double top_of_row(int row) const { return sill + row * pane_height; }
   [[nodiscard]] double window_top() const { return top_of_row(window_rows) + window_half_width(); }
 
+  [[nodiscard]] bool holds(const Vec3& point) const {
+    return std::abs(point.x()) < size.x() / 2 && point.y() < size.y() && std::abs(point.z()) < window_z();
+  }
+
   /// The middle of the pane that is missing.
   [[nodiscard]] Vec3 broken_pane() const {
     return {(broken_column - 0.5) * pane_width - window_half_width(),

@@ -69,6 +69,7 @@ CameraState place_camera(const CameraRig& rig, const Cast& cast, double time,
   const Vec3 subject = rig.aim.body ? Vec3(cast.pose(*rig.aim.body, time).position) : aim;
   camera.focus = std::max((subject - camera.position).dot(camera.orientation * Vec3::UnitZ()), kNearestFocus);
   camera.aperture = rig.aperture;
+  camera.stops = mix(rig.stops[0], rig.stops[1], eased);
   return camera;
 }
 

@@ -31,6 +31,7 @@ struct CameraRig {
   /// Where the aim stands in the picture, in half heights right of and above the centre.
   std::array<double, 2> framing{};
   double aperture = 0;  // m; the focus is on the aim
+  std::array<double, 2> stops{};  // of exposure
 };
 
 /// The camera at `time`, `progress` (0 to 1) of the way through its shot. It reads the bodies'

@@ -103,8 +103,7 @@ void set_beats(Role& role, std::vector<Cued> cued, const Hall& hall) {
     };
     if (beat.kind != Beat::kLeave && perch != nullptr) refuse("still on ", perch->name, "; it must leave first");
     if (beat.kind == Beat::kLeave && perch == nullptr) refuse("already on the wing");
-    const bool aimed_indoors = (beat.position.cwiseAbs().array() < hall.size.array() * Eigen::Array3d(0.5, 1, 0.5)).all();
-    const bool needs_indoors = beat.kind == Beat::kAim ? (hall.built ? aimed_indoors : indoors) : beat.kind != Beat::kIn;
+    const bool needs_indoors = beat.kind == Beat::kAim ? (hall.built ? hall.holds(beat.position) : indoors) : beat.kind != Beat::kIn;
     if (needs_indoors != indoors) refuse(indoors ? "inside; it must go out first" : "outside; it must come in first");
     if (role.beats.empty()) beat.direct = false;
     if (!role.beats.empty() && beat.time < role.beats.back().time + least_gap(role.beats.back(), beat) - kSameInstant) {

@@ -7,7 +7,7 @@ constexpr std::size_t kMostShots = 10000;
 
 Section shot_table(const Entry& entry) {
   return entry.section(
-      {"name", "brief", "act", "seconds", "eye", "aim", "fov_deg", "framing", "aperture"});
+      {"name", "brief", "act", "seconds", "eye", "aim", "fov_deg", "framing", "aperture", "stops"});
 }
 
 double seconds_of(const Section& shot) {
@@ -47,6 +47,7 @@ Shot read_shot(const Section& table, const Names& bodies, const Landmarks& landm
     shot.camera.framing = {values[0], values[1]};
   }
   shot.camera.aperture = table.number_or("aperture", 0, {0, 1});
+  if (const auto stops = table.find("stops")) shot.camera.stops = stops->pair({-16, 16});
   return shot;
 }
 

@@ -11,7 +11,7 @@ namespace wingline {
 namespace {
 
 // All chosen, not measured.
-constexpr int kTriesForARole = 3000;  // at each gap
+constexpr int kTriesForARole = 1200;  // at each gap
 constexpr int kTriesForAnExtra = 24;
 constexpr double kPaneHeadway = 0.45;  // s between two crossings one way
 constexpr double kPaneTurnabout = 1.3;  // and opposite ways

@@ -161,9 +161,7 @@ HWY_INLINE void store_bird(const BirdTable& bird, const Batch& batch, Real t,
   batch.store(out.pose.load_factor, load);
   store_wings(batch, manner, t, speed, dot(force, velocity) * inverse(speed), load, out);
   for (std::size_t i = batch.first; i < batch.first + batch.count; ++i) {
-    const double* at = out.pose.position + 3 * i;
-    out.inside[i] = std::abs(at[0]) < manner.hall[0] && at[1] < manner.hall[1] &&
-                    std::abs(at[2]) < manner.hall[2];
+    out.inside[i] = manner.hall.built && manner.hall.holds(Vec3(out.pose.position + 3 * i));
   }
 }
 

@@ -1,6 +1,7 @@
 // The vector code behind Swallow, over plain tables.
 #pragma once
 
+#include "sim/core/hall.hpp"
 #include "sim/path/kernel.hpp"
 
 namespace wingline::kernel {
@@ -23,7 +24,7 @@ struct Manner {
   double shuffle_period;  // s
   double shuffle_phase;   // 0 to 1
   double bank_cap;        // rad
-  std::array<double, 3> hall;  // inside is |x|, y and |z| under these
+  Hall hall;
 };
 
 struct BirdTable {

@@ -46,9 +46,13 @@ Roost::Roost(const Hall& hall, const Furnishing& furnishing)
     for (const Vec3& foot : piers) middle += foot.x() / static_cast<double>(piers.size());
     if (middle < 0) nave_.min().x() = std::max(nave_.min().x(), middle);
     if (middle > 0) nave_.max().x() = std::min(nave_.max().x(), middle);
-    // The arcade runs on to the end walls.
+    // The arcade runs on to a corbel in each end wall.
     piers.insert(piers.begin(), Vec3(piers.front().x(), 0, -hall.window_z()));
     piers.emplace_back(piers.back().x(), 0, hall.window_z());
+    for (const Vec3& end : {piers.front(), piers.back()}) {
+      const Vec3 corbel = Vec3(1.1, 0.5, 1.1) * furnishing.column_radius;
+      add({Solid::kAbacus, end + Vec3::UnitY() * (furnishing.column_height - corbel.y()), corbel});
+    }
     for (std::size_t i = 0; i + 1 < piers.size(); ++i) add_bay(piers[i], piers[i + 1], furnishing);
   }
   if (furnishing.counter_size.minCoeff() > 0) {
@@ -166,7 +170,9 @@ double Roost::room_at(const Vec3& point, double enough) const {
   const Eigen::AlignedBox3d near(point - Vec3::Constant(enough), point + Vec3::Constant(enough));
   if (!all_bounds_.intersects(near)) return room;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
-    if (bounds_[i].intersects(near)) room = std::min(room, solids_[i].distance(point));
+    // One branch for all six sides, which is nearly always not taken.
+    const double apart = (bounds_[i].min() - point).cwiseMax(point - bounds_[i].max()).maxCoeff();
+    if (apart < room) room = std::min(room, solids_[i].distance(point));
   }
   return room;
 }

@@ -119,6 +119,7 @@ Router::Route Router::fill(const Individual& bird, const Gap& gap, int tries, Dr
   for (int attempt = 0; attempt < tries && !best.sound; ++attempt) {
     Airspace air = airspace(*bird.species, gap.indoors);
     air.speed *= mix(0.82, 1.12, draws.next()[0]);
+    air.desperate = best.nodes.empty() && 10 * attempt > 9 * tries;
     const auto points = wander(air, from, to, steps, dt, draws);
     if (!points) continue;
     Nodes added;

@@ -77,7 +77,7 @@ Individual::Individual(std::string its_name, std::shared_ptr<const Species> its_
   manner.shuffle_period = mix(4.0, 9.0, own[1]);
   manner.shuffle_phase = own[2];
   manner.bank_cap = (*species)["bank_cap"];
-  if (hall.built) manner.hall = {hall.size.x() / 2, hall.size.y(), hall.size.z() / 2};
+  manner.hall = hall;
 
   for (std::size_t i = 0; i < manner.swerve.size(); ++i) {
     const auto draw = uniforms(seed, Stream::kBird, number, i + 1);

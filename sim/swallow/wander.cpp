@@ -10,6 +10,7 @@ namespace {
 constexpr double kHardestTurn = 14;  // m/s2
 constexpr double kSteepestClimb = 0.42;  // of the speed
 constexpr double kRoom = 0.7;            // m from any solid, which allows for the swerve
+constexpr double kPlainlyTooHard = 1.45;
 constexpr int kChoices = 4;              // at each step, before going back one
 constexpr int kTriesAStep = 30;
 
@@ -134,7 +135,7 @@ std::optional<std::vector<Vec3>> wander(const Airspace& airspace, const std::opt
       length = gap;
     }
   }
-  if (!best) return std::nullopt;
+  if (!best || (best->strain(airspace.speed) > kPlainlyTooHard && !airspace.desperate)) return std::nullopt;
   for (int i = 1; i < steps; ++i) {
     const int into = i - leaves;
     points.push_back(into <= 0        ? out[i].position

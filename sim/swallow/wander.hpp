@@ -13,6 +13,7 @@ struct Airspace {
   const Roost* roost;
   Eigen::AlignedBox3d box;
   double speed;  // m/s
+  bool desperate = false;  // a way that is plainly too hard is better than none
 };
 
 /// Where a stretch starts or ends.

@@ -1,0 +1,13 @@
+// Takes what is out of focus from the blurred picture.
+#include "focus.glsl"
+
+in vec2 uv;
+out vec4 result;
+
+uniform sampler2D blurred;
+
+void main() {
+  vec4 own = textureLod(sharp, uv, 0.0);
+  vec4 soft = defocus > 0.0 ? textureLod(blurred, uv, 0.0) : vec4(0.0);
+  result = vec4(mix(own.rgb, soft.rgb, max(smoothstep(0.8, 2.2, abs(confusion(own.a))), soft.a)), 1.0);
+}
