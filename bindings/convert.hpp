@@ -85,6 +85,11 @@ void def_fields(Class& type) {
   });
 }
 
+/// Lets Ctrl-C stop a long call. It needs the GIL.
+inline void check_signals() {
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
 /// Makes this module raise wingline.WinglineError for Error.
 inline void translate_errors() {
   py::register_local_exception_translator([](std::exception_ptr thrown) {
@@ -103,5 +108,8 @@ void bind_flight(py::module_& module);
 
 /// Bird and its poses.
 void bind_birds(py::module_& module);
+
+/// Pilot, its poses, and Insects.
+void bind_swarms(py::module_& module);
 
 }  // namespace wingline::bindings

@@ -52,6 +52,7 @@ void bind_film_parts(py::module_& module) {
 
 /// A body keeps its film alive.
 py::object body_of(const std::shared_ptr<Film>& film, std::size_t index) {
+  if (!film->swarms.empty()) return py::cast(std::shared_ptr<Swarm>(film, &film->swarms[index]));
   if (!film->birds.empty()) return py::cast(std::shared_ptr<Swallow>(film, &film->birds[index]));
   return py::cast(std::shared_ptr<Glider>(film, &film->aircraft[index]));
 }
@@ -74,7 +75,7 @@ py::tuple air_at(const Film& film, const Numbers& places, const Numbers& times) 
 Progress interruptible(const Progress& progress) {
   return [&progress](std::size_t done) {
     const py::gil_scoped_acquire held;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    check_signals();
     if (progress) progress(done);
   };
 }
@@ -100,6 +101,7 @@ void bind_film(py::module_& module) {
       .def_property_readonly("names", &Film::names)
       .def_property_readonly("aircraft", &bodies_of<&Film::aircraft>)
       .def_property_readonly("birds", &bodies_of<&Film::birds>)
+      .def_property_readonly("swarms", &bodies_of<&Film::swarms>)
       .def(
           "__getitem__",
           [](Shared film, const std::string& name) { return body_of(film, film->index_of(name)); },
@@ -130,18 +132,24 @@ void bind_film(py::module_& module) {
              py::call_guard<py::gil_scoped_release>());
 }
 
+/// The array takes the values over where they lie.
+template <class T>
+py::array array_of(std::vector<T> values, const std::vector<std::size_t>& shape) {
+  auto held = std::make_unique<std::vector<T>>(std::move(values));
+  const T* data = held->data();
+  const py::capsule owner(held.release(), [](void* each) { delete static_cast<std::vector<T>*>(each); });
+  return py::array_t<T>(shape, data, owner);
+}
+
 py::object read_dataset(const TrackReader& track, const std::string& dataset, std::size_t first,
                         std::size_t count) {
   using Kind = TrackReader::Kind;
   const Kind kind = track.kind(dataset);
   if (kind == Kind::kText) return py::module_::import("numpy").attr("array")(track.texts(dataset));
-  auto values = std::make_unique<std::vector<double>>(track.numbers(dataset, first, count));
   std::vector<std::size_t> shape = track.shape(dataset);
   if (count != 0 && !shape.empty()) shape[0] = count;
-  const double* data = values->data();
-  const py::capsule owner(values.release(),
-                          [](void* held) { delete static_cast<std::vector<double>*>(held); });
-  Numbers array(shape, data, owner);
+  if (kind == Kind::kShort) return array_of(track.shorts(dataset, first, count), shape);
+  py::array array = array_of(track.numbers(dataset, first, count), shape);
   if (kind == Kind::kReal) return array;
   return array.attr("astype")(kind == Kind::kFlag ? "bool" : "int64");
 }
@@ -195,6 +203,7 @@ PYBIND11_MODULE(_sim, module) {
   bindings::translate_errors();
   bindings::bind_flight(module);
   bindings::bind_birds(module);
+  bindings::bind_swarms(module);
   bindings::bind_film_parts(module);
   bindings::bind_film(module);
   bindings::bind_files(module);

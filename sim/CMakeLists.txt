@@ -35,7 +35,7 @@ target_compile_definitions(wingline_track PUBLIC EIGEN_DONT_VECTORIZE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 file(GLOB sim_sources CONFIGURE_DEPENDS 
-  air/*.cpp film/*.cpp glider/*.cpp path/*.cpp scenario/*.cpp swallow/*.cpp)
+  air/*.cpp film/*.cpp glider/*.cpp path/*.cpp scenario/*.cpp swallow/*.cpp swarm/*.cpp)
 add_library(wingline_sim STATIC ${sim_sources})
 add_library(wingline::sim ALIAS wingline_sim)
 target_link_libraries(wingline_sim

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 from wingline.errors import WinglineError
 
 if TYPE_CHECKING:
-    from wingline._sim import Aircraft, Film, Path, Pose, Poses, set_threads
+    from wingline._sim import Aircraft, Bird, Film, Path, Pilot, Pose, Poses, set_threads
     from wingline.filming import contact_sheet, render, still
     from wingline.scenario import load
+    from wingline.swarm import Swarm
     from wingline.track import Track, open
     from wingline.validation import Report, validate
 
@@ -22,11 +23,14 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Aircraft",
+    "Bird",
     "Film",
     "Path",
+    "Pilot",
     "Pose",
     "Poses",
     "Report",
+    "Swarm",
     "Track",
     "WinglineError",
     "contact_sheet",
@@ -40,9 +44,10 @@ __all__ = [
 
 # Each module is imported on first use, so that the command line starts quickly.
 _HOMES = {
-    "_sim": ("Aircraft", "Film", "Path", "Pose", "Poses", "set_threads"),
+    "_sim": ("Aircraft", "Bird", "Film", "Path", "Pilot", "Pose", "Poses", "set_threads"),
     "filming": ("contact_sheet", "render", "still"),
     "scenario": ("load",),
+    "swarm": ("Swarm",),
     "track": ("Track", "open"),
     "validation": ("Report", "validate"),
 }

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wingline import _sim
 from wingline.errors import WinglineError
 
-KINDS = ("aircraft", "birds")  # of body; a track has the group of one
+KINDS = ("aircraft", "birds", "swarm")  # of body; a track has the group of one
 
 
 class Group:
@@ -66,6 +66,16 @@ class Track:
     def read_frames(self, dataset: str, first: int, count: int) -> NDArray[Any]:
         """Some rows of a dataset, without reading or keeping the rest."""
         return self._reader.read(dataset, first, count)
+
+    def insects(self, frame: int) -> NDArray[Any]:
+        """Every insect's position at one frame, in metres, as [insect, 3]."""
+        if not 0 <= frame < self.frame_count:
+            raise WinglineError(f"{self.path}: frames run from 0 to {self.frame_count - 1}, not {frame}")
+        origin, step, offset = (
+            self.read_frames(f"/swarm/insects/{name}", frame, 1)[0] for name in ("origin", "step", "offset")
+        )
+        swarm = self.read("/swarm/insects/swarm") if len(self.names) > 1 else 0
+        return offset * step[swarm, None] + origin[swarm]
 
     def shape(self, dataset: str) -> tuple[int, ...]:
         return tuple(self._reader.shape(dataset))

@@ -15,6 +15,8 @@ enum class Stream : std::uint32_t {
   kBird = 5,
   kRoute = 6,
   kPerch = 7,
+  kInsect = 8,
+  kFlutter = 9,
 };
 
 /// Four independent numbers, uniform in (0, 1).

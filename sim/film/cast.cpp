@@ -6,12 +6,15 @@
 
 namespace wingline {
 
-std::string Cast::kind() const { return birds.empty() ? "aircraft" : "birds"; }
+std::string Cast::kind() const { 
+  if (!swarms.empty()) return "swarm";
+  return birds.empty() ? "aircraft" : "birds"; }
 
 std::vector<std::string_view> Cast::names() const {
   std::vector<std::string_view> all;
   for (const Glider& glider : aircraft) all.emplace_back(glider.name());
   for (const Swallow& bird : birds) all.emplace_back(bird.name());
+  for (const Swarm& swarm : swarms) all.emplace_back(swarm.name());
   return all;
 }
 
@@ -23,12 +26,14 @@ std::size_t Cast::index_of(std::string_view name) const {
 }
 
 Pose Cast::pose(std::size_t body, double time) const {
+  if (!swarms.empty()) return swarms[body].state(std::max(time, 0.0));
   if (!birds.empty()) return birds[body].state(birds[body].route().nearest(time));
   const Path& path = aircraft[body].path();
   return path.pose(path.curve().nearest(time));
 }
 
 double Cast::breadth(std::size_t body) const {
+  if (!swarms.empty()) return 3 * swarms[body].plan().radius[0].second;
   return birds.empty() ? aircraft[body].airframe().outline.span : birds[body].traits().span;
 }
 

@@ -6,6 +6,7 @@
 
 #include "sim/glider/glider.hpp"
 #include "sim/swallow/swallow.hpp"
+#include "sim/swarm/swarm.hpp"
 
 namespace wingline {
 
@@ -13,8 +14,9 @@ namespace wingline {
 struct Cast {
   std::vector<Glider> aircraft;
   std::vector<Swallow> birds;
+  std::vector<Swarm> swarms;
 
-  /// The track's group for that kind: "aircraft" or "birds".
+  /// The track's group for that kind: "aircraft", "birds" or "swarm".
   [[nodiscard]] std::string kind() const;
 
   [[nodiscard]] std::vector<std::string_view> names() const;

@@ -3,7 +3,7 @@
 namespace wingline {
 
 std::vector<Shot> cover_flight(const Cast& cast, double seconds) {
-  const Vec3 behind = Vec3(0.5, -0.08, -1.3) * cast.breadth(0) * (cast.birds.empty() ? 1 : 3);
+  const Vec3 behind = Vec3(0.5, cast.swarms.empty() ? -0.08 : 0.15, -1.3) * cast.breadth(0) * (cast.birds.empty() ? 1 : 3);
   Shot shot;
   shot.name = "Chase";
   shot.seconds = seconds;

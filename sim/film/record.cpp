@@ -6,7 +6,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/pending_file.hpp"
-#include "sim/film/slices.hpp"
+#include "sim/film/record_insects.hpp"
 #include "sim/track/writer.hpp"
 
 namespace wingline {
@@ -92,7 +92,12 @@ void write_each(TrackSink& track, const std::string& group, const std::string& a
   track.table<Record>(group, {axis}).write(0, records);
 }
 
-void add_cast(Slices& slices, TrackSink& track, const Film& film) {
+void add_cast(Slices& slices, TrackSink& track, const Film& film, const std::function<void()>& pause) {
+  if (!film.swarms.empty()) {
+    slices.add(kBodies, body_slice(track, film, film.swarms));
+    slices.add(kBodies, insect_slice(track, film, pause));
+    return;
+  }
   if (film.roost) {
     slices.add(kBodies, body_slice(track, film, film.birds));
     write_each<BirdTraits>(track, "/birds", "/birds/name", film.birds, &Swallow::traits);
@@ -110,7 +115,7 @@ void add_cast(Slices& slices, TrackSink& track, const Film& film) {
 std::size_t run_length(const Film& film) {
   const std::size_t frames = film.frame_count();
   const std::size_t most =
-      std::clamp<std::size_t>(kStatesPerRun / film.names().size(), kShortestRun, kLongestRun);
+      film.swarms.empty() ? std::clamp<std::size_t>(kStatesPerRun / film.names().size(), kShortestRun, kLongestRun) : kShortestRun;
   const std::size_t runs = (frames + most - 1) / most;
   return (frames + runs - 1) / runs;
 }
@@ -119,12 +124,18 @@ void play_into(TrackSink& track, const Film& film, const Progress& progress) {
   write_set(track, film);
   Slices slices;
   slices.add(kClock, [&](auto run) { track.write("/time", run.front().frame, times_of(run)); });
-  add_cast(slices, track, film);
+  std::size_t done = 0;
+  const auto report = [&] {
+    if (progress) progress(done);
+  };
+  add_cast(slices, track, film, report);
   slices.add(kSky,
              frame_slice<SkyState>(track, "/sky", [&](double t) { return film.weather->at(t); }));
   slices.add(kCamera,
              frame_slice<CameraState>(track, "/camera", [&](double t) { return film.camera(t); }));
-  if (progress) slices.add(kProgress, [&](auto run) { progress(run.back().frame + 1); });
+  slices.add(kProgress, [&](auto run) {
+ done = run.back().frame + 1;
+ report(); });
   slices.play(film, run_length(film));
 }
 

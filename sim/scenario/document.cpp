@@ -186,7 +186,7 @@ toml::table resolve_document(const std::string& source, const LoadOptions& optio
   }
   toml::table document = read_document(path);
   // A part that the scenario has brings defaults of its own, which win over the film's.
-  for (const std::string part : {"hall", "colony", "film"}) {
+  for (const std::string part : {"hall", "colony", "swarm", "film"}) {
     if (part != "film" && !document.contains(part)) continue;
     toml::table defaults = read_document(options.data / "defaults" / (part + ".toml"));
     fill_in(document, defaults);
@@ -203,7 +203,9 @@ toml::table resolve_document(const std::string& source, const LoadOptions& optio
   apply_all(false);
   const fs::path beside = path.parent_path();
   inline_named(document, document.get("aircraft"), "airframe", beside, options.data / "airframes");
-  inline_named(document, document.get("colony"), "species", beside, options.data / "species");
+  for (const auto* user : {"colony", "insects"}) {
+ inline_named(document, document.get(user), "species", beside, options.data / "species");
+}
   apply_all(true);
   return document;
 }

@@ -57,6 +57,14 @@ struct Colony {
 /// From [colony] and [hall].
 Colony read_colony(const Section& root, const Weather& weather, std::uint64_t seed);
 
+struct Swarms {
+  std::vector<Swarm> swarms;
+  double seconds;
+};
+
+/// From [[swarm]], [pilot], [insects] and [farm].
+Swarms read_swarms(const Section& root, const Vec3& wind, std::uint64_t seed);
+
 /// The seconds of all [[shot]] together; 0 if there are none.
 double shots_length(const Section& root);
 

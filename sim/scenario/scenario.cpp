@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kMostWaivers = 10000;
 constexpr double kMostStates = 5e7;   // frames x bodies
+constexpr double kMostInsectStates = 2e10;  // frames x insects: 120 GB
 constexpr std::int64_t kScenarioVersion = 1;
 
 Site read_site(const Entry& entry) {
@@ -24,7 +25,7 @@ Site read_site(const Entry& entry) {
 std::vector<Waiver> read_waivers(const Section& root, const Names& bodies) {
   // Physical limits only: a track that is broken or not repeatable is no liberty.
   const Names checks{"load-factor", "speed",      "roll-rate",   "energy",
-                     "clearance",   "separation", "turn-radius", "wingbeat"};
+                     "clearance",   "separation", "turn-radius", "wingbeat", "density", "spacing", "acceleration"};
   std::vector<Waiver> waivers;
   for (const Entry& item : root.list_of("waiver", kMostWaivers)) {
     const Section table = item.section({"check", "body", "during", "reason"});
@@ -40,19 +41,24 @@ std::vector<Waiver> read_waivers(const Section& root, const Names& bodies) {
 /// Refuses a scenario with no bodies or with two kinds, and a set that its bodies do not fly in.
 void check_kind(const Section& root) {
   const bool aircraft = !root.list_of("aircraft", kMostWaivers).empty();
+  const bool swarm = !root.list_of("swarm", kMostWaivers).empty();
   const auto colony = root.find("colony");
-  if (aircraft && colony) colony->refuse("cannot share a film with aircraft");
+  if (colony && (aircraft || swarm)) colony->refuse("cannot share a film with aircraft or a swarm");
+  if (swarm && aircraft) root["swarm"].refuse("cannot share a film with aircraft");
   if (!colony && root.find("hall")) root["hall"].refuse("needs a [colony] to live in it");
-  if (!aircraft && !colony) {
+  for (const auto* key : {"farm", "pilot", "insects"}) {
+    if (!swarm && root.find(key)) root[key].refuse("needs a [[swarm]]");
+  }
+  if (!aircraft && !colony && !swarm) {
     throw Error(place_of(root.node().source()),
-                ": the scenario needs at least one [[aircraft]], or a [colony]");
+                ": the scenario needs at least one [[aircraft]], a [colony] or a [[swarm]]");
   }
 }
 
 Film build_film(const toml::table& document) {
   const Section root = Entry(document, "")
                            .section({"version", "film", "site", "air", "sky", "light", "grade",
-                                     "airframe", "aircraft", "species", "colony", "hall", "shot", "waiver"});
+                                     "airframe", "aircraft", "species", "colony", "hall", "swarm", "pilot", "insects", "farm", "shot", "waiver"});
   if (root["version"].integer(1, 1000) != kScenarioVersion) {
     root["version"].refuse("is newer than this Wingline reads (", kScenarioVersion,
                            "); upgrade it");
@@ -74,6 +80,10 @@ Film build_film(const toml::table& document) {
     cast.birds = std::move(colony.birds);
     roost = std::move(colony.roost);
     flown = colony.day;
+  } else if (root.find("farm")) {
+    Swarms read = read_swarms(root, air->settings().wind, seed);
+    cast.swarms = std::move(read.swarms);
+    flown = read.seconds;
   } else {
     cast = read_aircraft(root, air, weather);
     for (const Glider& glider : cast.aircraft) flown = std::max(flown, glider.path().curve().end());
@@ -100,6 +110,12 @@ Film build_film(const toml::table& document) {
     throw Error(place_of(document.source()), ": ", film.frame_count(), " frames of ",
                 film.names().size(), " ", film.kind(), " are past the limit of ", kMostStates,
                 " poses in a track; lower film.fps or shorten the film");
+  }
+  double insects = 0;
+  for (const Swarm& swarm : film.swarms) insects += static_cast<double>(swarm.plan().count);
+  if (static_cast<double>(film.frame_count()) * insects > kMostInsectStates) {
+    throw Error(place_of(document.source()), ": ", film.frame_count(), " frames of ", insects,
+                " insects are past the limit of ", kMostInsectStates, " positions in a track");
   }
   return film;
 }

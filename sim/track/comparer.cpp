@@ -67,4 +67,13 @@ void TrackComparer::write(const std::string& path, std::size_t first,
   }
 }
 
+void TrackComparer::write_shorts(const std::string& path, std::size_t frame, std::span<const std::int16_t> numbers) {
+  if (!row_lengths_.contains(path)) return;
+  const std::vector<std::int16_t> found = track_.shorts(path, frame, 1);
+  if (std::ranges::equal(found, numbers)) return;
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (found[i] != numbers[i]) note(path, frame * numbers.size() + i);
+  }
+}
+
 }  // namespace wingline

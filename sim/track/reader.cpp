@@ -74,6 +74,16 @@ struct TrackReader::File {
     }
     return static_cast<std::size_t>(count) * width;
   }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> rows(const std::string& path, hid_t type, std::size_t first, std::size_t count) const {
+    const std::string place = damaged(path);
+    const hdf5::RowSelection selection(dataset(path), first, count, place);
+    std::vector<T> values(size_of(selection.in_memory, 1, path));
+    if (values.empty()) return values;
+    check(H5Dread(dataset(path), type, selection.in_memory, selection.in_file, H5P_DEFAULT, values.data()), place);
+    return values;
+  }
 };
 
 TrackReader::TrackReader(const std::filesystem::path& path)
@@ -140,6 +150,7 @@ TrackReader::Kind TrackReader::kind(const std::string& dataset) const {
   const Handle type(H5Dget_type(file_->dataset(dataset)), file_->damaged(dataset));
   if (H5Tget_class(type) == H5T_STRING) return Kind::kText;
   if (H5Tget_class(type) != H5T_INTEGER) return Kind::kReal;
+  if (H5Tget_size(type) == 2) return Kind::kShort;
   return H5Tget_size(type) == 1 ? Kind::kFlag : Kind::kInteger;
 }
 
@@ -161,15 +172,12 @@ std::vector<std::string> TrackReader::texts(const std::string& dataset) const {
 std::vector<double> TrackReader::numbers(const std::string& dataset, std::size_t first,
                                          std::size_t count) const {
   const auto held = hdf5::lock();
-  const hid_t id = file_->dataset(dataset);
-  const std::string place = file_->damaged(dataset);
-  const hdf5::RowSelection selection(id, first, count, place);
-  std::vector<double> values(file_->size_of(selection.in_memory, 1, dataset));
-  if (values.empty()) return values;
-  check(H5Dread(id, H5T_NATIVE_DOUBLE, selection.in_memory, selection.in_file, H5P_DEFAULT,
-                values.data()),
-        place);
-  return values;
+  return file_->rows<double>(dataset, H5T_NATIVE_DOUBLE, first, count);
+}
+
+std::vector<std::int16_t> TrackReader::shorts(const std::string& dataset, std::size_t first, std::size_t count) const {
+  const auto held = hdf5::lock();
+  return file_->rows<std::int16_t>(dataset, H5T_NATIVE_INT16, first, count);
 }
 
 }  // namespace wingline

@@ -30,7 +30,7 @@ class TrackReader {
   [[nodiscard]] bool has(const std::string& dataset) const;
   [[nodiscard]] std::vector<std::size_t> shape(const std::string& dataset) const;
 
-  enum class Kind { kText, kFlag, kInteger, kReal };
+  enum class Kind { kText, kFlag, kShort, kInteger, kReal };
   [[nodiscard]] Kind kind(const std::string& dataset) const;
 
   [[nodiscard]] std::vector<std::string> texts(const std::string& dataset) const;
@@ -38,6 +38,8 @@ class TrackReader {
   /// Rows [first, first + count) along the first axis, or all of the dataset if `count` is 0.
   [[nodiscard]] std::vector<double> numbers(const std::string& dataset, std::size_t first = 0,
                                             std::size_t count = 0) const;
+
+  [[nodiscard]] std::vector<std::int16_t> shorts(const std::string& dataset, std::size_t first, std::size_t count) const;
 
   /// The same rows of every field of `Record`, from the datasets in `group`.
   template <class Record>

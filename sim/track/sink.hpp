@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <numeric>
 #include <span>
 #include <string>
@@ -23,6 +24,12 @@ class TrackSink {
   /// Whole rows of a dataset, from row `first` of its first axis on.
   virtual void write(const std::string& path, std::size_t first,
                      std::span<const double> numbers) = 0;
+
+  /// A dataset of 16-bit integers that is so large that each frame is a chunk, and one frame of it.
+  void add_shorts(const std::string& path, const std::vector<std::string>& axes) {
+    add(path, "1", Storage::kShort, axes);
+  }
+  virtual void write_shorts(const std::string& path, std::size_t frame, std::span<const std::int16_t> numbers) = 0;
 
   /// One dataset for each field of `Record`.
   template <class Record>
@@ -66,7 +73,7 @@ class TrackSink {
   }
 
  protected:
-  enum class Storage { kFlag, kInteger, kReal };
+  enum class Storage { kFlag, kShort, kInteger, kReal };
 
   static std::vector<double> counting_numbers(std::size_t count) {
     std::vector<double> numbers(count);

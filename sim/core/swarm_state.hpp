@@ -1,0 +1,87 @@
+// What a track holds of a swarm and of its farm.
+#pragma once
+
+#include "sim/core/pose.hpp"
+
+namespace wingline {
+
+/// What a swarm's pilot publishes. Its pitch is the flight path's, through the air.
+struct SwarmState : Pose {
+  double airspeed = 0;
+  bool feeding = false;
+  double stretch = 1;  // of the cloud along its heading, as a factor
+  double tighten = 0;  // 0 to 1: how far it has drawn in
+  double mass = 0;
+  double radius = 0;  // of a ball as large as the cloud
+  bool alive = true;
+  double stick_roll = 0;  // each -1 to 1
+  double stick_climb = 0;
+  double stick_throttle = 0;
+  double edge = 0;  // 0 to 1: how much of the steering the farm's edge has taken
+  int moves = 0;    // that it did not make, and has adopted so far
+
+  static constexpr auto fields() {
+    using S = SwarmState;
+    return std::tuple_cat(
+        Pose::fields(),
+        std::tuple{Field{"airspeed", "m/s", &S::airspeed}, Field{"feeding", "1", &S::feeding},
+                   Field{"stretch", "1", &S::stretch}, Field{"tighten", "1", &S::tighten},
+                   Field{"mass", "kg", &S::mass}, Field{"radius", "m", &S::radius},
+                   Field{"alive", "1", &S::alive}, Field{"stick_roll", "1", &S::stick_roll},
+                   Field{"stick_climb", "1", &S::stick_climb},
+                   Field{"stick_throttle", "1", &S::stick_throttle}, Field{"edge", "1", &S::edge},
+                   Field{"moves", "1", &S::moves}});
+  }
+};
+
+/// How a swarm's insects are stored at one frame: position = origin + step x offset.
+struct Packing {
+  Vec3 origin = Vec3::Zero();
+  double step = 0;
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"origin", "m", &Packing::origin}, Field{"step", "m", &Packing::step}};
+  }
+};
+
+/// What an insect keeps all its life. Its wingbeat's phase is 2 pi f t + offset.
+struct InsectTraits {
+  int swarm = 0;  // from 0
+  double wingbeat_frequency = 0;
+  double wingbeat_offset = 0;
+
+  static constexpr auto fields() {
+    using S = InsectTraits;
+    return std::tuple{Field{"swarm", "1", &S::swarm},
+                      Field{"wingbeat_frequency", "Hz", &S::wingbeat_frequency},
+                      Field{"wingbeat_offset", "rad", &S::wingbeat_offset}};
+  }
+};
+
+/// One field of crop about the origin, in square patches that count from its north-west corner.
+struct Farm {
+  double width = 0;   // along x
+  double length = 0;  // along z
+  double patch = 0;
+  double crop_height = 0;
+  double crop = 0;  // leaf that a swarm can eat
+  Vec3 wind = Vec3::Zero();
+
+  [[nodiscard]] int columns() const { return static_cast<int>(std::ceil(width / patch)); }
+  [[nodiscard]] int rows() const { return static_cast<int>(std::ceil(length / patch)); }
+
+  static constexpr auto fields() {
+    return std::tuple{Field{"width", "m", &Farm::width}, Field{"length", "m", &Farm::length},
+                      Field{"patch", "m", &Farm::patch},
+                      Field{"crop_height", "m", &Farm::crop_height},
+                      Field{"crop", "kg/m2", &Farm::crop}, Field{"wind", "m/s", &Farm::wind}};
+  }
+};
+
+struct Patch {
+  double eaten = -1;  // when; -1 if it never is
+
+  static constexpr auto fields() { return std::tuple{Field{"eaten", "s", &Patch::eaten}}; }
+};
+
+}  // namespace wingline
