@@ -9,6 +9,7 @@ namespace wingline {
 namespace {
 
 std::unique_ptr<Scene> scene_of(const Stage& stage, const Quality& quality, Size size) {
+  if (!stage.patches().empty()) return farm_scene(stage, quality, size);
   return (stage.traits().empty() ? pan_scene : hall_scene)(stage, quality, size);
 }
 

@@ -71,6 +71,8 @@ Stage::Stage(const std::filesystem::path& track, Inspection inspection)
     throw Error("the flash level is ", level, "; it must be from 0 to 1");
   if (track_.has("/birds/name")) {
     read_hall();
+  } else if (track_.has("/swarm/name")) {
+    read_farm();
   } else {
     site_ = read<Site>(track_, "/site", 1)[0];
     outlines_ = read<Outline>(track_, "/aircraft/outline");
@@ -90,6 +92,33 @@ void Stage::read_hall() {
       solids_.size() > 2000 || std::ranges::any_of(solids_, huge)) {
     track_.refuse("/hall", "is larger than any scenario's");
   }
+}
+
+void Stage::read_farm() {
+  farm_ = read<Farm>(track_, "/farm", 1)[0];
+  const double longest = std::max(farm_.width, farm_.length);
+  if (!(std::min({farm_.width, farm_.length, farm_.patch}) > 0 && longest < 1e4 && longest < 4096 * farm_.patch)) {
+    track_.refuse("/farm", "has measures that no scenario could give it");
+  }
+  patches_ = read<Patch>(track_, "/farm", static_cast<std::size_t>(farm_.rows()) * farm_.columns());
+  insect_traits_ = read<InsectTraits>(track_, "/swarm/insects");
+}
+
+std::vector<Eigen::Vector3f> Stage::insects(std::size_t frame) const {
+  const std::vector<Packing> packings = read<Packing>(track_, "/swarm/insects", 0, frame, 1);
+  const std::vector<std::int16_t> offsets = track_.shorts("/swarm/insects/offset", frame, 1);
+  if (offsets.empty() || offsets.size() != 3 * insect_traits_.size()) track_.refuse("/swarm/insects/offset", "has the wrong shape");
+  for (const Packing& packing : packings) {
+    if (packing.origin.norm() + 6e4 * std::abs(packing.step) > 1e7) track_.refuse("/swarm/insects", "lies too far off");
+  }
+  std::vector<Eigen::Vector3f> places(insect_traits_.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const auto swarm = static_cast<std::size_t>(insect_traits_[i].swarm);
+    if (swarm >= packings.size()) track_.refuse("/swarm/insects/swarm", "names no swarm");
+    const Vec3 offset(offsets[3 * i], offsets[3 * i + 1], offsets[3 * i + 2]);
+    places[i] = (packings[swarm].origin + packings[swarm].step * offset).cast<float>();
+  }
+  return places;
 }
 
 std::vector<SkyState> Stage::sky(std::size_t first, std::size_t count) const {

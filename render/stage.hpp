@@ -13,6 +13,7 @@
 #include "sim/core/hall.hpp"
 #include "sim/core/outline.hpp"
 #include "sim/core/palette.hpp"
+#include "sim/core/swarm_state.hpp"
 #include "sim/track/reader.hpp"
 
 namespace wingline {
@@ -63,6 +64,12 @@ class Stage {
   [[nodiscard]] const Hall& hall() const { return hall_; }
   [[nodiscard]] const std::vector<Solid>& solids() const { return solids_; }
 
+  /// Of a film of swarms; there are no patches in any other.
+  [[nodiscard]] const Farm& farm() const { return farm_; }
+  [[nodiscard]] const std::vector<Patch>& patches() const { return patches_; }
+  [[nodiscard]] const std::vector<InsectTraits>& insect_traits() const { return insect_traits_; }
+  [[nodiscard]] std::vector<Eigen::Vector3f> insects(std::size_t frame) const;
+
   /// Of a film of aircraft; there are no outlines in any other.
   [[nodiscard]] const Site& site() const { return site_; }
   [[nodiscard]] const std::vector<Outline>& outlines() const { return outlines_; }
@@ -77,12 +84,16 @@ class Stage {
 
  private:
   void read_hall();
+  void read_farm();
 
   TrackReader track_;
   Inspection inspection_;
   std::vector<BirdTraits> traits_;
   Hall hall_;
   std::vector<Solid> solids_;
+  Farm farm_;
+  std::vector<Patch> patches_;
+  std::vector<InsectTraits> insect_traits_;
   Site site_;
   std::vector<Outline> outlines_;
   std::vector<Strike> strikes_;

@@ -51,12 +51,12 @@ Quads::Quads(GLuint attributes)
   describe_attributes(attributes, 1);
 }
 
-void Quads::draw(std::span<const float> rows) const {
+void Quads::draw(std::span<const float> rows, int corners) const {
   glBindVertexArray(vertex_array_);
   glBindBuffer(GL_ARRAY_BUFFER, buffer_);
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(rows.size_bytes()), rows.data(),
                GL_STREAM_DRAW);
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4,
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, corners,
                         static_cast<GLsizei>(rows.size() / 4 / attributes_));
 }
 

@@ -37,7 +37,8 @@ class Triangles {
 class Quads {
  public:
   explicit Quads(GLuint attributes);
-  void draw(std::span<const float> rows) const;
+  /// With more `corners`, each is a longer strip.
+  void draw(std::span<const float> rows, int corners = 4) const;
 
  private:
   GLuint vertex_array_;

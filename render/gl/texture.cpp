@@ -8,6 +8,8 @@
 namespace wingline::gl {
 namespace {
 
+constexpr std::array<GLenum, 4> kLayouts{GL_RED, GL_RG, GL_RGB, GL_RGBA};
+
 Texture make(GLenum format, Size size, GLenum layout, const float* values) {
   Texture texture{0, static_cast<GLenum>(size.depth > 1 ? GL_TEXTURE_3D : GL_TEXTURE_2D), size};
   glGenTextures(1, &texture.id);
@@ -47,7 +49,6 @@ void compare_depth(const Texture& texture, bool compare) {
 }
 
 Texture upload(const Image& image, GLenum format, Tiling tiling) {
-  constexpr std::array<GLenum, 4> kLayouts{GL_RED, GL_RG, GL_RGB, GL_RGBA};
   const Texture texture =
       make(format, image.size, kLayouts.at(image.channels - 1), image.values.data());
   if (tiling >= Tiling::kAcross) glTexParameteri(texture.kind, GL_TEXTURE_WRAP_S, GL_REPEAT);
@@ -60,6 +61,11 @@ Texture upload(const Image& image, GLenum format, Tiling tiling) {
     glTexParameteri(texture.kind, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
   }
   return texture;
+}
+
+void refill(const Texture& texture, const Image& image) {
+  glBindTexture(texture.kind, texture.id);
+  glTexSubImage2D(texture.kind, 0, 0, 0, image.size.width, image.size.height, kLayouts.at(image.channels - 1), GL_FLOAT, image.values.data());
 }
 
 Target::Target(std::initializer_list<Texture> colours, const Texture& depth)

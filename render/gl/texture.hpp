@@ -27,6 +27,9 @@ enum class Tiling { kNone, kAcross, kAll, kAllWithMipmaps };
 
 Texture upload(const Image& image, GLenum format, Tiling tiling);
 
+/// Replaces all of a flat texture.
+void refill(const Texture& texture, const Image& image);
+
 /// Textures to draw into.
 class Target {
  public:

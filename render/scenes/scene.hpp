@@ -22,4 +22,7 @@ std::unique_ptr<Scene> pan_scene(const Stage& stage, const Quality& quality, Siz
 /// Birds, in their hall or over the meadow round it.
 std::unique_ptr<Scene> hall_scene(const Stage& stage, const Quality& quality, Size size);
 
+/// Swarms, over their farm.
+std::unique_ptr<Scene> farm_scene(const Stage& stage, const Quality& quality, Size size);
+
 }  // namespace wingline

@@ -83,6 +83,20 @@ HWY_INLINE InCloud in_cloud(const Steering& steering, const Floats3& place) {
   return {x * x + y * y + z * z, outward * (all(-1) / length(outward))};
 }
 
+/// Each wave is two parabolas, and bends the next, so that no crest is straight.
+HWY_INLINE Floats3 gusts_at(const Steering& steering, const Floats3& place) {
+  const Floats3 offset = place - all(steering.centre);
+  Floats3 swing{all(0), all(0), all(0)};
+  Floats wave = all(0);
+  for (const kernel::Eddy& eddy : steering.eddies) {
+    const Floats cycles = dot(offset, all(eddy.cycles)) + all(eddy.phase) + wave * all(0.22F);
+    const Floats part = cycles - hn::Round(cycles);
+    wave = part * (all(8) - all(16) * hn::Abs(part));
+    swing = swing + all(eddy.swing) * wave;
+  }
+  return swing;
+}
+
 // The numbers in here shape the motion, and are chosen by eye.
 inline void fly(const Steering& steering, const InsectArrays& now, const Sums& sums, Slots slots,
                 const InsectArrays& next) {
@@ -95,21 +109,23 @@ inline void fly(const Steering& steering, const InsectArrays& now, const Sums& s
     Floats3 velocity = load(now.velocity, i);
     const Floats shelter = clamp01((place.y - all(1.1F * steering.crop_height)) * all(0.5F));
 
-    // Separation and cohesion, alignment, the pilot, the cloud, and chance.
-    const Floats3 flow = load(sums.velocity, i - slots.first);
-    const InCloud cloud = in_cloud(steering, place);
-    const Floats astray = clamp01(cloud.squared - all(0.25F) - own.x * all(0.5F));
-    Floats3 wish = load(sums.push, i - slots.first) * all(steering.separation) +
-                   flow * (all(steering.alignment) / length(flow)) + all(steering.heading) +
-                   cloud.inward * (all(steering.pull) * astray) +
-                   (luck - all({0.5F, 0.5F, 0.5F})) * all(3.4641F * steering.noise);
-
-    // A wish mostly turns an insect; it holds to its own airspeed, and tends to level out.
+    // Alignment, the pilot, gusts and the cloud only turn an insect. One that heads straight out of the
+    // cloud turns all the harder.
     const Floats speed = length(velocity);
     const Floats3 nose = velocity * (all(1) / speed);
+    const Floats3 flow = load(sums.velocity, i - slots.first);
+    const InCloud cloud = in_cloud(steering, place);
+    const Floats astray = clamp01(cloud.squared - all(0.45F) - own.x * all(0.3F));
+    const Floats outbound = all(1) - dot(cloud.inward, nose);
+    Floats3 wish = flow * (all(steering.alignment) / length(flow)) + all(steering.heading) + gusts_at(steering, place) +
+                   cloud.inward * (all(steering.pull) * astray * (all(0.2F) + outbound * outbound * all(0.5F)));
+
+    // It holds to its own airspeed, makes room, tends to level out, and is jostled by chance.
     const Floats cruise = all(steering.airspeed) * (all(0.94F) + own.y * all(0.12F));
-    wish = wish + nose * ((cruise - speed) * all(2.5F) - dot(wish, nose) * all(0.6F));
-    wish.y = wish.y - velocity.y * all(0.25F);
+    wish = wish + nose * ((cruise - speed) * all(2) - dot(wish, nose)) +
+           load(sums.push, i - slots.first) * all(steering.separation) +
+           (luck - all({0.5F, 0.5F, 0.5F})) * all(3.4641F * steering.noise);
+    wish.y = wish.y - velocity.y * all(0.12F);
 
     // Those that are low in a hungry cloud settle, each for its own share of a cycle.
     const Floats perch = all(steering.crop_height) * (all(0.7F) + own.y * all(0.3F));

@@ -12,6 +12,7 @@ namespace {
 constexpr double kCloudLag = 5;    // s in which the cloud's length swings round
 constexpr double kMealCycle = 8;   // s
 constexpr double kHunger = 0.6;    // of that cycle
+constexpr std::size_t kFirstStreams = 40;
 constexpr double kBeatSpread = 0.1;
 
 kernel::Float3 floats(const Vec3& v) {
@@ -21,12 +22,31 @@ kernel::Float3 floats(const Vec3& v) {
 /// Half its width, height and length. Only tightening changes its volume.
 Vec3 half_axes(const SwarmState& cloud) {
   const double thinned = 1 / std::sqrt(cloud.stretch);
-  return Vec3(1.1 * thinned, 0.52 * thinned, 1.75 * cloud.stretch) * (cloud.radius * (1 - 0.15 * cloud.tighten));
+  return Vec3(0.95 * thinned, 0.62 * thinned, 1.7 * cloud.stretch) * (cloud.radius * (1 - 0.1 * cloud.tighten));
+}
+
+/// A low cloud heaps up over its pilot, instead of sinking into the ground.
+Vec3 middle_of(const SwarmState& cloud) {
+  return cloud.position + Vec3::UnitY() * (0.55 * std::max(half_axes(cloud).y() - cloud.position.y(), 0.0));
 }
 
 /// Each swarm's numbers lie apart from every other's.
 std::array<double, 4> draw(const SwarmPlan& plan, Stream stream, std::size_t id, std::uint64_t index) {
   return uniforms(plan.seed, stream, static_cast<std::uint32_t>(id), (std::uint64_t{plan.number} << 48) + index);
+}
+
+/// They drift with the wind, and each slowly turns the way that it swings.
+std::array<kernel::Eddy, 4> eddies_at(const SwarmPlan& plan, const Vec3& centre, double time) {
+  constexpr std::array kLengths{83.0, 47.0, 31.0, 19.0};  // m
+  std::array<kernel::Eddy, 4> eddies{};
+  for (std::size_t i = 0; i < eddies.size(); ++i) {
+    const auto own = draw(plan, Stream::kFlutter, 4, i);
+    const Quat lie = world_from_body(kTwoPi * own[0], 1.4 * (own[1] - 0.5), kTwoPi * own[2] + time * 9 / kLengths[i]);
+    const Vec3 cycles = lie * Vec3::UnitZ() / kLengths[i];
+    const double phase = own[3] + cycles.dot(centre - plan.pilot.farm.wind * time);
+    eddies[i] = {floats(cycles), static_cast<float>(phase - std::floor(phase)), floats(lie * Vec3::UnitY() * plan.flocking.gusts)};
+  }
+  return eddies;
 }
 
 void by_id(const Crowd& crowd, const std::array<float*, 3>& columns, float* out) {
@@ -62,6 +82,14 @@ void Insects::scatter(const SwarmState& cloud) {
   const kernel::InsectArrays insects = now_.crowd.arrays();
   const Vec3 half = half_axes(cloud);
   const double airspeed = (*plan().species)["airspeed"];
+  // It starts as streams that head every way, each about a place of its own.
+  std::array<std::pair<Vec3, Vec3>, kFirstStreams> streams;
+  for (std::size_t i = 0; i < streams.size(); ++i) {
+    const auto where = draw(plan(), Stream::kFlutter, 2, i);
+    const auto way = draw(plan(), Stream::kFlutter, 3, i);
+    streams[i] = {middle_of(cloud) + cloud.orientation * (2 * Vec3(where.data()) - Vec3::Ones()).cwiseProduct(half),
+                  direction(cloud.heading + 4 * (way[0] - 0.5), 1.2 * (way[1] - 0.5)) * airspeed};
+  }
   for_each_block(plan().count, [&](kernel::Slots slots) {
     for (std::size_t i = slots.first; i < slots.last; ++i) {
       // A point in the ball, and above the crop if a few tries can find one.
@@ -70,12 +98,12 @@ void Insects::scatter(const SwarmState& cloud) {
       for (std::uint64_t attempt = 1; attempt < 64; ++attempt) {
         chance = draw(plan(), Stream::kInsect, i, attempt);
         const Vec3 within = 2 * Vec3(chance.data()) - Vec3::Ones();
-        const Vec3 tried = cloud.position + cloud.orientation * within.cwiseProduct(half);
+        const Vec3 tried = middle_of(cloud) + cloud.orientation * within.cwiseProduct(half);
         if (within.squaredNorm() > 1 || tried.y() < plan().pilot.farm.crop_height + 1) continue;
         place = tried;
         break;
       }
-      const Vec3 velocity = direction(cloud.heading + 4 * (chance[3] - 0.5), 0) * airspeed;
+      const Vec3 velocity = std::ranges::min(streams, {}, [&](const auto& stream) { return (stream.first - place).squaredNorm(); }).second;
       for (std::size_t axis = 0; axis < 3; ++axis) {
         insects.position[axis][i] = floats(place)[axis];
         insects.velocity[axis][i] = floats(velocity)[axis];
@@ -99,11 +127,12 @@ void Insects::fly(const SwarmState& cloud, std::int64_t step) {
   const double per_push = flocking.separation / (0.2862 * radius * radius * radius * radius * radius);
 
   const kernel::Steering steering{
-      floats(cloud.position),
+      floats(middle_of(cloud)),
       {floats(lie * Vec3::UnitX() / half.x()), floats(lie * Vec3::UnitY() / half.y()), floats(lie * Vec3::UnitZ() / half.z())},
       single(std::clamp(now_.cloud_heading - now_.pilot.heading, -1.0, 1.0)),
-      floats(direction(cloud.heading, cloud.pitch) * (flocking.follow * cloud.airspeed / plan().pilot.feel.cruise)),
+      floats(direction(cloud.heading, 0) * (flocking.follow * cloud.airspeed / plan().pilot.feel.cruise)),
       floats(plan().pilot.farm.wind),
+      eddies_at(plan(), middle_of(cloud), static_cast<double>(step) * kSwarmStep),
       single(per_push),
       single(flocking.alignment),
       single(flocking.noise),

@@ -1,6 +1,7 @@
 #include "sim/swarm/kernel.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/swarm/kernel.cpp"
@@ -64,48 +65,99 @@ void reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots, 
   }
 }
 
-/// One insect a lane, all from one row of cells, with each candidate broadcast in turn. One that is
-/// out of range adds nothing, so a sum does not depend on which insects share the vector.
+/// The sums of one insect a lane. Candidates are sieved a vector at a time by their distance from
+/// the box round the lanes, and then broadcast one by one, in order of slot. One that is out of range
+/// adds nothing, so a sum does not depend on which insects share the vector.
+class Gathering {
+ public:
+  HWY_INLINE Gathering(const InsectArrays& insects, Slots lanes, float radius, float attraction)
+      : own_(load(insects.position, lanes.first)), insects_(insects), reach_(radius * radius), attraction_(attraction) {
+    const auto used = hn::FirstN(kFloat, lanes.last - lanes.first);
+    const auto ends = [&](Floats along, Floats& low, Floats& high) HWY_ATTR {
+      along = hn::IfThenElse(used, along, all(hn::GetLane(along)));
+      low = hn::MinOfLanes(kFloat, along);
+      high = hn::MaxOfLanes(kFloat, along);
+    };
+    ends(own_.x, low_.x, high_.x);
+    ends(own_.y, low_.y, high_.y);
+    ends(own_.z, low_.z, high_.z);
+  }
+
+  [[nodiscard]] HWY_INLINE float west() const { return hn::GetLane(low_.x); }
+  [[nodiscard]] HWY_INLINE float east() const { return hn::GetLane(high_.x); }
+
+  HWY_INLINE void offer(std::size_t first, std::size_t last) {
+    const auto outside = [](Floats at, Floats low, Floats high) HWY_ATTR { return at - hn::Min(hn::Max(at, low), high); };
+    std::size_t count = count_;
+    for (std::size_t j = first; j < last; j += kLanes) {
+      if (count > kHeld) add_held(std::exchange(count, 0));
+      const Floats3 at = load(insects_.position, j);
+      const Floats3 gap{outside(at.x, low_.x, high_.x), outside(at.y, low_.y, high_.y), outside(at.z, low_.z, high_.z)};
+      const auto kept = hn::RebindMask(kInt, hn::And(dot(gap, gap) < all(reach_), hn::FirstN(kFloat, std::min(last - j, kLanes))));
+      const auto slots = hn::Iota(kInt, 0) + hn::Set(kInt, static_cast<std::int32_t>(j));
+      hn::StoreU(hn::Compress(slots, kept), kInt, &held_[count]);
+      count += hn::CountTrue(kInt, kept);
+    }
+    count_ = count;
+  }
+
+  HWY_INLINE void finish(Sums& sums, std::size_t at) {
+    add_held(count_);
+    store(push_, {sums.push[0].data(), sums.push[1].data(), sums.push[2].data()}, at);
+    store(flow_, {sums.velocity[0].data(), sums.velocity[1].data(), sums.velocity[2].data()}, at);
+  }
+
+ private:
+  static constexpr std::size_t kHeld = 512;
+
+  HWY_NOINLINE void add_held(std::size_t count) {
+    const auto [x, y, z] = insects_.position;
+    const auto [vx, vy, vz] = insects_.velocity;
+    Floats3 push = push_;
+    Floats3 flow = flow_;
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::int32_t j = held_[k];
+      const Floats3 offset = Floats3{all(x[j]), all(y[j]), all(z[j])} - own_;
+      const Floats squared = dot(offset, offset);
+      const auto near = squared < all(reach_);
+      const Floats depth = all(reach_) - squared;
+      push = push + offset * hn::IfThenElseZero(near, all(attraction_) - depth * depth);
+      flow = {hn::IfThenElse(near, flow.x + all(vx[j]), flow.x), hn::IfThenElse(near, flow.y + all(vy[j]), flow.y),
+              hn::IfThenElse(near, flow.z + all(vz[j]), flow.z)};
+    }
+    push_ = push;
+    flow_ = flow;
+  }
+
+  Floats3 own_, low_{}, high_{};
+  Floats3 push_{all(0), all(0), all(0)};
+  Floats3 flow_ = push_;
+  const InsectArrays& insects_;
+  float reach_;  // m2
+  float attraction_;
+  std::size_t count_ = 0;
+  std::array<std::int32_t, kHeld + 2 * kLanes> held_;  // NOLINT(*-member-init): written before it is read
+};
+
+/// The lanes of a vector are all from one row of cells.
 void sum_neighbours(const Grid& grid, const InsectArrays& insects, Slots slots, float attraction, Sums& sums) {
-  const auto [x, y, z] = insects.position;
-  const auto [vx, vy, vz] = insects.velocity;
-  const Floats reach = all(grid.radius * grid.radius);
-  const Floats draw = all(attraction);
   const float margin = 1.001F * grid.radius;
   const auto starts_of = [&](std::int32_t level, std::int32_t row) {
     return grid.starts + static_cast<std::ptrdiff_t>(level * grid.cells[2] + row) * grid.cells[0];
   };
-
   for (std::size_t i = slots.first; i < slots.last;) {
-    const std::int32_t level = cell_along(grid, 1, y[i]);
-    const std::int32_t row = cell_along(grid, 2, z[i]);
+    const std::int32_t level = cell_along(grid, 1, insects.position[1][i]);
+    const std::int32_t row = cell_along(grid, 2, insects.position[2][i]);
     const std::size_t end = std::min<std::size_t>({i + kLanes, slots.last, starts_of(level, row)[grid.cells[0]]});
-    const Floats3 own = load(insects.position, i);
-    const auto used = hn::FirstN(kFloat, end - i);
-    const float least = hn::GetLane(hn::MinOfLanes(kFloat, hn::IfThenElse(used, own.x, all(x[i]))));
-    const float most = hn::GetLane(hn::MaxOfLanes(kFloat, hn::IfThenElse(used, own.x, all(x[i]))));
-    const std::int32_t west = cell_along(grid, 0, least - margin);
-    const std::int32_t east = cell_along(grid, 0, most + margin) + 1;
-
-    Floats3 push{all(0), all(0), all(0)};
-    Floats3 flow = push;
+    Gathering gathering(insects, {i, end}, grid.radius, attraction);
+    const std::int32_t west = cell_along(grid, 0, gathering.west() - margin);
+    const std::int32_t east = cell_along(grid, 0, gathering.east() + margin) + 1;
     for (auto up = std::max(level - 1, 0); up < std::min(level + 2, grid.cells[1]); ++up) {
       for (auto over = std::max(row - 1, 0); over < std::min(row + 2, grid.cells[2]); ++over) {
-        const std::uint32_t* starts = starts_of(up, over);
-        for (std::size_t j = starts[west], stop = starts[east]; j < stop; ++j) {
-          const Floats3 offset = Floats3{all(x[j]), all(y[j]), all(z[j])} - own;
-          const Floats squared = dot(offset, offset);
-          const auto near = squared < reach;
-          const Floats depth = reach - squared;
-          push = push + offset * hn::IfThenElseZero(near, draw - depth * depth);
-          flow = {hn::IfThenElse(near, flow.x + all(vx[j]), flow.x),
-                  hn::IfThenElse(near, flow.y + all(vy[j]), flow.y),
-                  hn::IfThenElse(near, flow.z + all(vz[j]), flow.z)};
-        }
+        gathering.offer(starts_of(up, over)[west], starts_of(up, over)[east]);
       }
     }
-    store(push, {sums.push[0].data(), sums.push[1].data(), sums.push[2].data()}, i - slots.first);
-    store(flow, {sums.velocity[0].data(), sums.velocity[1].data(), sums.velocity[2].data()}, i - slots.first);
+    gathering.finish(sums, i - slots.first);
     i = end;
   }
 }

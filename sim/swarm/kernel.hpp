@@ -41,6 +41,13 @@ struct Sums {
   alignas(64) std::array<std::array<float, kBlock + kSpareSlots>, 3> velocity;
 };
 
+/// A wave in the wind, which swings the insects that meet it.
+struct Eddy {
+  Float3 cycles;  // a metre
+  float phase;    // cycles, at the cloud's centre
+  Float3 swing;   // m/s2
+};
+
 /// What is the same for every insect in a step.
 struct Steering {
   Float3 centre;
@@ -48,6 +55,7 @@ struct Steering {
   float bend;                   // of its spine to port, in half widths at its ends
   Float3 heading;               // the pilot's, times `follow`
   Float3 wind;
+  std::array<Eddy, 4> eddies;
   float separation, alignment, noise, pull, agility;
   float airspeed, top_speed;
   float hunger;        // 0 to 1: the share of its time that a low insect spends settled

@@ -22,6 +22,7 @@ struct Flocking {
   double cohesion = 0;    // toward one, at the radius
   double alignment = 0;   // toward the neighbours' mean heading
   double noise = 0;       // RMS along each axis, drawn afresh at each step
+  double gusts = 0;       // from each of four eddies in the wind
   double pull = 0;        // back into the cloud, from outside it
   double follow = 0;      // toward the pilot's heading
   double agility = 0;     // the most of all these together
@@ -33,7 +34,7 @@ struct Flocking {
                       Field{"cohesion", "m/s2", &S::cohesion},
                       Field{"alignment", "m/s2", &S::alignment},
                       Field{"noise", "m/s2", &S::noise},
-                      Field{"pull", "m/s2", &S::pull},
+                      Field{"gusts", "m/s2", &S::gusts}, Field{"pull", "m/s2", &S::pull},
                       Field{"follow", "m/s2", &S::follow},
                       Field{"agility", "m/s2", &S::agility}};
   }

@@ -1,0 +1,55 @@
+// The farm's crop as a canopy, what the swarm has left of it, and a patchwork of fields beyond.
+#include "farm.glsl"
+#include "set.glsl"
+
+uniform vec2 per_picture;
+
+// The share of a pixel of size `blur` that stripes cover, which repeat every `period`.
+float stripes(float x, float period, float half_width, float blur) {
+  float off = abs(x - period * round(x / period));
+  return mix(saturate((half_width - off) / blur + 0.5) * min(2.0 * half_width / blur, 1.0), 2.0 * half_width / period,
+             smoothstep(0.25 * period, 0.7 * period, blur));
+}
+
+void main() {
+  vec3 ray = view_ray(gl_FragCoord.xy * per_picture);
+  float fall = max(-ray.y, 1e-4);
+  float range = eye.y / fall;
+  vec2 p = eye.xz + ray.xz * range;
+  vec2 blur = fwidth(p) + 1e-3;
+  float level = log2(range * pixel_angle * inversesqrt(fall) * 512.0);
+  vec4 broad = textureLod(mottling, mat2(0.83, 0.56, -0.56, 0.83) * p / 310.0, level - 8.3);
+  vec4 fine = textureLod(mottling, p / vec2(31.0, 23.0), level - 4.7);
+
+  // Rows run east, in bands that were sown on different days, with the tractor's tracks between.
+  float bare = smoothstep(0.2, 0.8, stripped_at(p + 3.0 * (fine.rg - 0.5)) + 0.5 * (fine.a - 0.5));
+  float band = fract(0.618 * floor(p.y / 54.0 + 0.5));
+  float gaps = max(stripes(p.y + 0.375, ROW_PITCH, 0.17, blur.y) * saturate(2.5 * fall),
+                   stripes(abs(p.y - 18.0 * round(p.y / 18.0)) - 1.1, 18.0, 0.36, blur.y) * saturate(0.25 + 4.0 * fall));
+  vec3 leaf = LEAF * mix(vec3(0.8, 0.9, 1.1), vec3(1.5, 1.15, 0.8), 0.45 * band + 1.3 * (broad.r - 0.3) * broad.g);
+  float lumps = 0.25 + 1.5 * fine.a * (0.5 + fine.r);
+  vec3 albedo = mix(leaf * (1.0 - 0.72 * gaps), mix(STRAW, SOIL, saturate(0.2 + 1.3 * gaps + broad.a - 0.5)), bare);
+  float leafy = 1.0 - bare;
+
+  // Beyond a track round the farm, each field has a crop of its own and a hedge.
+  vec2 plan = mat2(0.955, -0.296, 0.296, 0.955) * p / vec2(190.0, 270.0);
+  plan.y += 0.37 * floor(plan.x);
+  float own = fract(dot(floor(plan), vec2(0.618, 0.377)) + 0.113 * floor(plan.x) * floor(plan.y));
+  vec3 other = own < 0.3 ? vec3(0.42, 0.32, 0.1) : own < 0.45 ? SOIL * 0.8 : LEAF * vec3(0.2 + 1.5 * own, 0.45 + 0.6 * own, 1.3);
+  float hedge = max(stripes(plan.x, 1.0, 0.012, (blur.x + blur.y) / 190.0), stripes(plan.y, 1.0, 0.009, (blur.x + blur.y) / 270.0));
+  vec2 past = (abs(p) - farm.xy) / blur;
+  vec2 track = past - 6.0 / blur;
+  other = mix(vec3(0.42, 0.33, 0.21), mix(other * (0.7 + 0.6 * broad.r), LEAF * 0.2, hedge), saturate(max(track.x, track.y)));
+  float outside = saturate(max(past.x, past.y));
+  albedo = mix(albedo, other, outside);
+
+  // Among the plants that are drawn, this is the soil in their shade.
+  float under = (1.0 - smoothstep(0.45 * plant_reach, 0.85 * plant_reach + 0.01, range)) * (1.0 - outside);
+  albedo = mix(albedo, SOIL * mix(0.22, 1.0, bare), under);
+
+  float opposite = square(square(saturate(-dot(ray, to_sun))));
+  vec3 returned = mix(vec3(0.5 * to_sun.y + 0.2), vec3(0.3) + leaf_glow(ray), leafy) + 0.28 * opposite;
+  vec3 light = albedo * (sun * returned * (lumps * sunlight_at(vec3(p.x, crop_height, p.y))) + ambient * (0.6 + 0.4 * lumps));
+  vec4 mist = haze_along(ray, range);
+  write_set(light * mist.a + mist.rgb, 1.0 / gl_FragCoord.w);
+}
