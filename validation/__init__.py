@@ -4,5 +4,6 @@ from wingline.validation.bird import BirdFlight
 from wingline.validation.flight import Flight
 from wingline.validation.result import Check, Report
 from wingline.validation.suite import CHECK_NAMES, flights_of, validate
+from wingline.validation.swarm import SwarmFlight
 
-__all__ = ["CHECK_NAMES", "BirdFlight", "Check", "Flight", "Report", "flights_of", "validate"]
+__all__ = ["CHECK_NAMES", "BirdFlight", "Check", "Flight", "Report", "SwarmFlight", "flights_of", "validate"]

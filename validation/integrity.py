@@ -49,6 +49,8 @@ def _verdict(name: str, track: Track, faults: list[Fault], quantity: str, source
 def finite(track: Track) -> Check:
     faults = []
     for name in track.datasets:
+        if name == "/swarm/insects/offset":  # whole numbers, and more than memory may hold
+            continue
         values = track.read(name)
         if values.dtype.kind == "f" and len(wrong := np.flatnonzero(~np.isfinite(values))):
             faults.append(Fault(name, len(wrong), wrong[0], wrong[-1]))
@@ -92,6 +94,7 @@ def continuity(flight: Motion) -> list[Criterion]:
             "m",
             hardest.source,
             lambda _: "the position leaps between two frames; space the keys there further apart",
+            ~flight.cuts,
         ),
         at_most(
             "fastest_rotation",

@@ -80,6 +80,11 @@ class Motion:
         return cite(self._figures[name].source, self._figures[name].assumed)
 
     @cached_property
+    def cuts(self) -> Mask:
+        """True at a frame that the body did not fly to from the one before."""
+        return np.zeros(len(self.time), dtype=bool)
+
+    @cached_property
     def position(self) -> Series:
         position = self.recorded("position")
         if not np.isfinite(position).all():

@@ -13,11 +13,15 @@ from matplotlib.figure import Figure
 from wingline import _sim
 from wingline.errors import WinglineError
 from wingline.output import pending
-from wingline.validation import plots
+from wingline.validation import animal_plots, plots
+from wingline.validation.flight import Flight
+from wingline.validation.motion import Motion
 from wingline.validation.result import Report
 from wingline.validation.suite import flights_of
 
 MOST_BODIES_PLOTTED = 8
+MOST_BIRDS_PLOTTED = 3
+MOST_ROUTES_PLOTTED = 200
 
 
 def _embedded(figure: Figure) -> str:
@@ -26,20 +30,30 @@ def _embedded(figure: Figure) -> str:
     return "data:image/png;base64," + base64.b64encode(picture.getvalue()).decode()
 
 
+def _pictures(flight: Motion, report: Report) -> dict[str, str]:
+    if not isinstance(flight, Flight):
+        return {"Its figures against their limits": _embedded(animal_plots.against_limits(flight, report.checks))}
+    return {
+        "Load, airspeed, roll rate, energy and drift against their limits": _embedded(plots.against_limits(flight, report.checks)),
+        "The V-n diagram": _embedded(plots.vn_diagram(flight)),
+    }
+
+
 def _section(report: Report) -> dict[str, object]:
     flights = [flight for flight in flights_of(report.track) if len(flight.time)]
     failing = {check.body for check in report.with_status("fail")}
-    plotted = sorted(flights, key=lambda flight: flight.name not in failing)[:MOST_BODIES_PLOTTED]
+    birds = report.track.kind == "birds"
+    ranked = sorted(flights, key=lambda flight: flight.name not in failing)
+    plotted = ranked[: MOST_BIRDS_PLOTTED if birds else MOST_BODIES_PLOTTED]
+    if birds and report.track.read("/hall/built"):
+        route = animal_plots.day_in_plan(ranked, [flight.name for flight in plotted])
+    else:
+        route = plots.route(ranked[:MOST_ROUTES_PLOTTED], report.checks)
     return {
         "report": report,
-        "route": _embedded(plots.route(flights, report.checks)),
+        "route": _embedded(route),
         "bodies": [
-            {
-                "name": flight.name,
-                "airframe": flight.film[flight.name].airframe.name,
-                "series": _embedded(plots.against_limits(flight, report.checks)),
-                "envelope": _embedded(plots.vn_diagram(flight)),
-            }
+            {"name": flight.name, "type_name": flight.type_name, "pictures": _pictures(flight, report)}
             for flight in plotted
         ],
         "unplotted": len(flights) - len(plotted),

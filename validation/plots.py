@@ -1,8 +1,8 @@
 """Figures for the report and the notebooks. Each returns a matplotlib Figure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import matplotlib as mpl
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from wingline.validation import attitude, energy, envelope
 from wingline.validation.criteria import Criterion
 from wingline.validation.flight import Flight
-from wingline.validation.motion import MissingDataError
+from wingline.validation.motion import MissingDataError, Motion
 from wingline.validation.result import Check
 from wingline.validation.vectors import G, Mask, Series, norm
 
@@ -30,6 +30,7 @@ INK, GREY = "#22262b", "#8b929a"
 MOST_POINTS = 6000  # in a line; a longer one keeps each stretch's extremes
 
 P = ParamSpec("P")
+Panel = tuple[str, Callable[[Axes, Any], None]]  # a title, and what draws a flight there
 
 
 def styled(plot: Callable[P, Figure]) -> Callable[P, Figure]:
@@ -64,7 +65,7 @@ def styled(plot: Callable[P, Figure]) -> Callable[P, Figure]:
     return draw
 
 
-def _line(
+def draw_line(
     axes: Axes, time: Series, values: Series, label: str | None, colour: str, style: str = "-"
 ) -> None:
     if len(time) > MOST_POINTS:
@@ -78,16 +79,16 @@ def _line(
     )
 
 
-def _only(values: Series | float, where: Mask | bool) -> Series:
+def only(values: Series | float, where: Mask | bool) -> Series:
     return np.where(where, values, np.nan)
 
 
-def _legend_above(axes: Axes) -> None:
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0)
+def legend_above(axes: Axes) -> None:
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=5, borderaxespad=0)
 
 
 @styled
-def route(flights: Sequence[Flight], checks: Sequence[Check] = ()) -> Figure:
+def route(flights: Sequence[Motion], checks: Sequence[Check] = ()) -> Figure:
     """The paths in plan and in height, with failed stretches marked."""
     figure = Figure(figsize=(10, 4))
     plan, height = figure.subplots(1, 2, width_ratios=[1.15, 1])
@@ -122,11 +123,11 @@ def bank_against_theory(flight: Flight) -> Figure:
     bank, theory = np.degrees(flight.recorded("bank")), np.degrees(flight.theory_bank)
     pull = norm(flight.flow) * flight.turn_rate
 
-    series.plot(flight.time, _only(theory, flying), color=ORANGE, linewidth=4.5, label="theory")
+    series.plot(flight.time, only(theory, flying), color=ORANGE, linewidth=4.5, label="theory")
     series.plot(flight.time, bank, color=BLUE, label="recorded")
     series.set(title=f"{flight.name}'s bank against coordinated-turn theory", ylabel="bank (deg)")
     series.legend(loc="upper left")
-    series_error.plot(flight.time, _only(bank - theory, flying), color=BLUE, linewidth=0.9)
+    series_error.plot(flight.time, only(bank - theory, flying), color=BLUE, linewidth=0.9)
     series_error.set(xlabel="time (s)", ylabel="residual (deg)")
 
     span = np.linspace(pull[flying].min(initial=-1) - 2, pull[flying].max(initial=1) + 2, 200)
@@ -141,50 +142,50 @@ def bank_against_theory(flight: Flight) -> Figure:
 def _load_panel(axes: Axes, flight: Flight) -> None:
     most, least, *_ = envelope.load_factor(flight)
     if flight.recorded("gust").any():
-        _line(axes, flight.time, _only(most.values, most.where), "with gusts", SKY)
-    _line(axes, flight.time, _only(flight.load, most.where), "manoeuvre", BLUE)
+        draw_line(axes, flight.time, only(most.values, most.where), "with gusts", SKY)
+    draw_line(axes, flight.time, only(flight.load, most.where), "manoeuvre", BLUE)
     _limit(axes, flight, most, "limits")
     _limit(axes, flight, least, None)
 
 
 def _limit(axes: Axes, flight: Flight, criterion: Criterion, label: str | None) -> None:
-    bound = _only(np.broadcast_to(criterion.limit, flight.time.shape), criterion.where)
-    _line(axes, flight.time, bound, label, INK, "--")
+    bound = only(np.broadcast_to(criterion.limit, flight.time.shape), criterion.where)
+    draw_line(axes, flight.time, bound, label, INK, "--")
 
 
 def _speed_panel(axes: Axes, flight: Flight) -> None:
-    _line(axes, flight.time, flight.equivalent_airspeed, "equivalent airspeed", BLUE)
-    stall = _only(envelope.stall_speed(flight), flight.airborne)
-    _line(axes, flight.time, stall, "stall at this load; never-exceed", INK, "--")
+    draw_line(axes, flight.time, flight.equivalent_airspeed, "equivalent airspeed", BLUE)
+    stall = only(envelope.stall_speed(flight), flight.airborne)
+    draw_line(axes, flight.time, stall, "stall at this load; never-exceed", INK, "--")
     axes.axhline(flight.figure("never_exceed_speed"), color=INK, linestyle="--", linewidth=1.1)
 
 
 def _roll_panel(axes: Axes, flight: Flight) -> None:
     (rate,) = attitude.roll_rate(flight)
-    _line(axes, flight.time, _only(rate.values, rate.where), "needed", BLUE)
+    draw_line(axes, flight.time, only(rate.values, rate.where), "needed", BLUE)
     _limit(axes, flight, rate, "full aileron")
 
 
 def _energy_panel(axes: Axes, flight: Flight) -> None:
     clean, braked = energy.energy(flight)
-    least, most = (_only(criterion.limit, clean.where) for criterion in (braked, clean))
+    least, most = (only(criterion.limit, clean.where) for criterion in (braked, clean))
     axes.fill_between(
         flight.time, least, most, color=GREEN, alpha=0.3, linewidth=0, label="on offer"
     )
-    _line(axes, flight.time, _only(clean.values, clean.where), "least that flies it", BLUE)
+    draw_line(axes, flight.time, only(clean.values, clean.where), "least that flies it", BLUE)
     axes.margins(y=0.15)
     axes.autoscale_view()
     axes.set_autoscaley_on(False)  # airbrakes at speed would dwarf the rest
-    _line(axes, flight.time, _only(braked.values, clean.where), "most, brakes out", SKY)
+    draw_line(axes, flight.time, only(braked.values, clean.where), "most, brakes out", SKY)
 
 
 def _drift_panel(axes: Axes, flight: Flight) -> None:
     (drift,) = attitude.reflight(flight)
-    _line(axes, flight.time, _only(drift.values, drift.where), "judged", BLUE)
+    draw_line(axes, flight.time, only(drift.values, drift.where), "judged", BLUE)
     _limit(axes, flight, drift, "limit")
 
 
-PANELS = {
+PANELS: dict[str, Panel] = {
     "load-factor": ("Load (g)", _load_panel),
     "speed": ("Airspeed (m/s)", _speed_panel),
     "roll-rate": ("Roll rate (deg/s)", _roll_panel),
@@ -193,19 +194,22 @@ PANELS = {
 }
 
 
-@styled
 def against_limits(
     flight: Flight, checks: Sequence[Check] = (), names: Sequence[str] = (*PANELS,)
 ) -> Figure:
     """A panel over time for each named check. Failed stretches are red and waived ones amber."""
-    figure = Figure(figsize=(10, 1.4 + 1.7 * len(names)))
-    column = figure.subplots(len(names), sharex=True, squeeze=False)[:, 0]
-    for name, axes in zip(names, column, strict=True):
-        title, draw = PANELS[name]
+    return panels(flight, checks, {name: PANELS[name] for name in names})
+
+
+@styled
+def panels(flight: Motion, checks: Sequence[Check], by_check: Mapping[str, Panel]) -> Figure:
+    figure = Figure(figsize=(10, 1.4 + 1.7 * len(by_check)))
+    column = figure.subplots(len(by_check), sharex=True, squeeze=False)[:, 0]
+    for (name, (title, draw)), axes in zip(by_check.items(), column, strict=True):
         axes.set_title(title)
         try:
             draw(axes, flight)
-            _legend_above(axes)
+            legend_above(axes)
         except MissingDataError as lack:
             axes.text(0.5, 0.5, f"Skipped: {lack}", ha="center", transform=axes.transAxes)
         for check in checks:

@@ -12,13 +12,14 @@ from wingline import _sim
 from wingline.errors import WinglineError
 from wingline.track import Track, TrackLike
 from wingline.track import open as open_track
-from wingline.validation import attitude, bird, clearance, energy, envelope, hall, integrity
+from wingline.validation import attitude, bird, clearance, energy, envelope, hall, insects, integrity, swarm
 from wingline.validation.bird import BirdFlight
 from wingline.validation.criteria import Criterion, judge
 from wingline.validation.flight import Flight
 from wingline.validation.motion import MissingDataError, Motion
 from wingline.validation.result import Check, Report
 from wingline.validation.separation import Traffic
+from wingline.validation.swarm import SwarmFlight
 
 BodyCheck = Callable[[Any], list[Criterion]]
 
@@ -43,6 +44,17 @@ BODY_CHECKS: dict[str, dict[str, BodyCheck]] = {
         "wingbeat": bird.wingbeat,
         "clearance": hall.clearance,
         "pane": hall.pane,
+    },
+    "swarm": {
+        "continuity": integrity.continuity,
+        "replay": swarm.replay,
+        "energy": swarm.energy,
+        "bounds": swarm.bounds,
+        "speed": insects.speed,
+        "acceleration": insects.acceleration,
+        "density": insects.density,
+        "spacing": insects.spacing,
+        "clearance": insects.clearance,
     },
 }
 
@@ -76,11 +88,13 @@ def _film_of(track: Track) -> _sim.Film:
 
 
 def flights_of(track: TrackLike) -> list[Any]:
-    """Each body's motion, as the checks and the plots see it: a Flight or a BirdFlight."""
+    """Each body's motion, as the checks and the plots see it: a Flight, BirdFlight or SwarmFlight."""
     track = open_track(track)
     film = _film_of(track)
-    return [Flight(track, film, body) for body in film.aircraft] + [
-        BirdFlight(track, film, body) for body in film.birds
+    return [
+        *(Flight(track, film, body) for body in film.aircraft),
+        *(BirdFlight(track, film, body) for body in film.birds),
+        *(SwarmFlight(track, film, body) for body in film.swarms),
     ]
 
 
@@ -98,7 +112,9 @@ def validate(track: TrackLike) -> Report:
     track = open_track(track)
     flights = flights_of(track)
     film, finite = flights[0].film, integrity.finite(track)
-    named = BODY_CHECKS[track.kind] | {"separation": Traffic(flights).separation}
+    named = BODY_CHECKS[track.kind]
+    if track.kind != "swarm":  # clouds may pass through one another
+        named = named | {"separation": Traffic(flights).separation}
     verdicts: dict[str, list[Check]] = {name: [] for name in named}
     with np.errstate(all="ignore"):  # a value that is not finite fails; it need not warn too
         for flight in flights:

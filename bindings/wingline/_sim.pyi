@@ -122,10 +122,141 @@ class Aircraft:
     def pose(self, time: _Times) -> Poses: ...
     def wingtip(self, side: Literal[-1, 1], time: float | _Times) -> _Array: ...
 
+class BirdPose:
+    time: Final[float]
+    position: Final[_Array]
+    velocity: Final[_Array]
+    orientation: Final[_Array]
+    speed: Final[float]
+    heading: Final[float]
+    pitch: Final[float]
+    bank: Final[float]
+    load_factor: Final[float]
+    wingbeat_phase: Final[float]
+    stroke: Final[float]
+    flap: Final[float]
+    sweep: Final[float]
+    inside: Final[bool]
+
+class BirdPoses:
+    time: Final[_Array]
+    position: Final[_Array]
+    velocity: Final[_Array]
+    orientation: Final[_Array]
+    speed: Final[_Array]
+    heading: Final[_Array]
+    pitch: Final[_Array]
+    bank: Final[_Array]
+    load_factor: Final[_Array]
+    wingbeat_phase: Final[_Array]
+    stroke: Final[_Array]
+    flap: Final[_Array]
+    sweep: Final[_Array]
+    inside: Final[NDArray[np.bool_]]
+
+class Species:
+    name: Final[str]
+    figures: Final[dict[str, Figure]]
+
+class Node:
+    kind: Final[Literal["perch", "pane", "aim"]]
+    time: Final[float]
+    position: Final[_Array]
+
+class Bird:
+    name: Final[str]
+    species: Final[Species]
+    nodes: Final[list[Node]]
+    wingbeat_frequency: Final[float]
+    def position(self, time: float | _Times) -> _Array: ...
+    @overload
+    def pose(self, time: float) -> BirdPose: ...
+    @overload
+    def pose(self, time: _Times) -> BirdPoses: ...
+
+class SwarmPose:
+    time: Final[float]
+    position: Final[_Array]
+    velocity: Final[_Array]
+    orientation: Final[_Array]
+    speed: Final[float]
+    heading: Final[float]
+    pitch: Final[float]
+    bank: Final[float]
+    load_factor: Final[float]
+    airspeed: Final[float]
+    feeding: Final[bool]
+    stretch: Final[float]
+    tighten: Final[float]
+    mass: Final[float]
+    radius: Final[float]
+    alive: Final[bool]
+    stick_roll: Final[float]
+    stick_climb: Final[float]
+    stick_throttle: Final[float]
+    edge: Final[float]
+    moves: Final[int]
+
+class SwarmPoses:
+    time: Final[_Array]
+    position: Final[_Array]
+    velocity: Final[_Array]
+    orientation: Final[_Array]
+    speed: Final[_Array]
+    heading: Final[_Array]
+    pitch: Final[_Array]
+    bank: Final[_Array]
+    load_factor: Final[_Array]
+    airspeed: Final[_Array]
+    feeding: Final[NDArray[np.bool_]]
+    stretch: Final[_Array]
+    tighten: Final[_Array]
+    mass: Final[_Array]
+    radius: Final[_Array]
+    alive: Final[NDArray[np.bool_]]
+    stick_roll: Final[_Array]
+    stick_climb: Final[_Array]
+    stick_throttle: Final[_Array]
+    edge: Final[_Array]
+    moves: Final[NDArray[np.int32]]
+
+class Pilot:
+    name: Final[str]
+    count: Final[int]
+    species: Final[Species]
+    feel: Final[dict[str, float]]
+    def hold_stick(self, stick: Sequence[float], dt: float, steps: int) -> SwarmPose: ...
+    def position(self, time: float | _Times) -> _Array: ...
+    @overload
+    def pose(self, time: float) -> SwarmPose: ...
+    @overload
+    def pose(self, time: _Times) -> SwarmPoses: ...
+
+class Checkpoint:
+    steps: Final[int]
+
+class Insects:
+    count: Final[int]
+    steps: Final[int]
+    time: Final[float]
+    pilot: Final[SwarmPose]
+    positions: Final[NDArray[np.float32]]
+    velocities: Final[NDArray[np.float32]]
+    wingbeat_phases: Final[_Array]
+    neighbour_radius: Final[float]
+    mean_neighbours: Final[float]
+    def __init__(self, pilot: Pilot) -> None: ...
+    def step(self, steps: int = 1) -> None: ...
+    def checkpoint(self) -> Checkpoint: ...
+    def restore(self, checkpoint: Checkpoint) -> None: ...
+
 class Camera:
     position: Final[_Array]
     orientation: Final[_Array]
     fov: Final[float]
+    focus: Final[float]
+    aperture: Final[float]
+    stops: Final[float]
     shot: Final[int]
 
 class Sky:
@@ -137,6 +268,8 @@ class Sky:
     storm: Final[float]
     flood: Final[float]
     clear: Final[float]
+    dawn: Final[float]
+    dusk: Final[float]
     flash_level: Final[float]
     strobe: Final[bool]
     strike: Final[int]
@@ -192,8 +325,12 @@ class Film:
     waivers: Final[list[Waiver]]
     shots: Final[list[Shot]]
     air_settings: Final[AirSettings]
+    kind: Final[Literal["aircraft", "birds", "swarm"]]
+    names: Final[list[str]]
     aircraft: Final[list[Aircraft]]
-    def __getitem__(self, name: str) -> Aircraft: ...
+    birds: Final[list[Bird]]
+    swarms: Final[list[Pilot]]
+    def __getitem__(self, name: str) -> Aircraft | Bird | Pilot: ...
     def shot_at(self, time: float) -> Shot: ...
     def context(self, frame: int) -> FrameContext: ...
     def camera(self, time: float) -> Camera: ...
@@ -238,4 +375,5 @@ def reflight_drift(
     restart: int,
 ) -> _Array: ...
 def set_threads(count: int) -> None: ...
+def vicsek_order(count: int, side: float, noise: float, steps: int, seed: int = 0) -> _Array: ...
 def vector_target() -> str: ...

@@ -37,14 +37,14 @@ void add_shed(Mesh& mesh, const Vec3& foot, const Vec3& size, const Rgb& walls, 
 
 void add_tree(std::vector<Crown>& crowns, const Vec3& foot, int boughs, Draws& draws) {
   const auto own = draws.next();
-  const bool poplar = own[0] < 0.22;
+  const bool poplar = own[0] < 0.22 && boughs >= 4;
   const double height = mix(8.0, 15.0, own[1]) * (poplar ? 1.55 : 1);
   for (int i = 0; i < boughs; ++i) {
     const auto draw = draws.next();
     const double up = (i + 0.5) / boughs;
     const double spread = height * (poplar ? 0.02 : 0.36 * (1 - up * up));
     const double radius = height * (poplar ? 0.13 * (1.2 - 0.7 * up * up) : mix(0.2, 0.3, draw[1]) * (boughs < 4 ? 1.6 : 1));
-    crowns.push_back({foot + direction(kTwoPi * draw[0], 0) * spread + Vec3::UnitY() * (height * mix(0.16, poplar ? 0.95 : 0.75, up)), radius, height, own[2]});
+    crowns.push_back({foot + direction(kTwoPi * draw[0], 0) * spread + Vec3::UnitY() * (height * mix(0.1, poplar ? 0.95 : boughs < 4 ? 0.55 : 0.75, up)), radius, height, own[2]});
   }
 }
 

@@ -42,7 +42,7 @@ void Fields::update(const Moment& now, const View& view) {
   });
   gl::refill(stripped_texture_, stripped_);
   // The higher the eye, the fewer plants can be told apart, and the more of them there would be.
-  plant_reach_ = 24 * (1 - ramp(view.eye.y(), 6, 16));
+  plant_reach_ = 17 * (1 - ramp(view.eye.y(), 6, 16));
 
   if (std::exchange(shaded_for_, now.to_sun()) == now.to_sun()) return;
   constexpr std::array<float, 4> kSunlit{1, 1, 1, 1};
@@ -108,8 +108,10 @@ void Fields::draw(const View& view, const std::function<void(gl::Program&)>& des
   yard_.draw();
   describe(tree_program_);
   tree_quads_.draw(trees(&view));
-  describe(ground_program_);
-  ground_program_.fill_quads(1);
+  for (gl::Program* ground : {&field_program_, &land_program_}) {
+    describe(*ground);
+    ground->fill_quads(1);
+  }
   describe(sky_program_);
   sky_program_.fill();
 }

@@ -42,7 +42,8 @@ class Fields {
   gl::Program tree_shade_program_{"tree.frag", "tree.vert", "#define SHADE"};
   gl::Program yard_program_{"plant.frag", "yard.vert"};
   gl::Program yard_shade_program_{"silhouette.frag", "yard.vert", "#define SHADE"};
-  gl::Program ground_program_{"field.frag", "field.vert"};
+  gl::Program field_program_{"field.frag", "field.vert", "#define OWN_FIELD true"};
+  gl::Program land_program_{"field.frag", "field.vert", "#define OWN_FIELD false"};
   gl::Program sky_program_{"farm_sky.frag", "backdrop.vert"};
 };
 

@@ -10,10 +10,10 @@ namespace {
 
 // All chosen by eye.
 constexpr float kArea = 0.0024F;     // m2 that an insect hides, wings and all
-constexpr float kFarGain = 24;       // on that, from `kFar` on
-constexpr float kFar = 170;          // m
-constexpr float kShadowGain = 17;
-constexpr float kModelFrom = 15;     // pixels of span
+constexpr float kFarGain = 34;       // on that, from `kFar` on
+constexpr float kFar = 230;          // m
+constexpr float kShadowGain = 22;
+constexpr float kModelFrom = 21;     // pixels of span
 constexpr float kWingsFrom = 3.5F;
 constexpr Size kShadowSize{256, 192};
 constexpr int kCoarser = 4;          // texels to a cell of the swarm's shadow on itself
@@ -21,7 +21,7 @@ constexpr int kLayers = 32;
 
 /// Spreads `amount` about a point under a tent, which keeps its sum at any radius from 1 up.
 template <std::size_t kChannels>
-void add_tent(Image& image, const Eigen::Vector2f& at, float radius, const std::array<float, kChannels>& amount) {
+void add_tent(Image& image, const Eigen::Vector2f at, float radius, const std::array<float, kChannels> amount) {
   const Eigen::Array2i low = (at.array() + 0.5F - radius).floor().cast<int>().max(0);
   const Eigen::Array2i high = (at.array() + 0.5F + radius).floor().cast<int>().min(Eigen::Array2i(image.size.width, image.size.height));
   const float per_radius = 1 / radius;
@@ -32,7 +32,8 @@ void add_tent(Image& image, const Eigen::Vector2f& at, float radius, const std::
     const float row = weight(y, at.y());
     for (int x = low.x(); x < high.x(); ++x) {
       float* texel = &image.values[kChannels * (static_cast<std::size_t>(y) * image.size.width + x)];
-      for (std::size_t i = 0; i < kChannels; ++i) texel[i] += amount[i] * row * weight(x, at.x());
+      const float share = row * weight(x, at.x());
+      for (std::size_t i = 0; i < kChannels; ++i) texel[i] += amount[i] * share;
     }
   }
 }
@@ -45,16 +46,17 @@ Image blank(Size size, std::size_t channels) {
 
 SmokePass::SmokePass(const Stage& stage, Size size)
     : stage_(stage),
-      specks_(blank(size, 3)),
+      specks_(blank(size, 4)),
       shadow_(blank(kShadowSize, 1)),
-      speck_texture_(gl::upload(specks_, GL_RGB32F, gl::Tiling::kNone)),
+      speck_texture_(gl::upload(specks_, GL_RGBA32F, gl::Tiling::kNone)),
       shadow_texture_(gl::upload(shadow_, GL_R32F, gl::Tiling::kNone)) {}
 
-std::vector<float> SmokePass::cast_shadow(const Places& places, const Vec3& to_sun) {
+void SmokePass::update(const Moment& now) {
+  places_ = stage_.insects(now.frame);
   // Texels are a power of two in size and keep their places in the world, so the shadow does not crawl.
-  const Eigen::Matrix3f sun_from_world = wings_level(-to_sun).conjugate().toRotationMatrix().cast<float>();
+  const Eigen::Matrix3f sun_from_world = wings_level(-now.to_sun()).conjugate().toRotationMatrix().cast<float>();
   Eigen::AlignedBox3f box;
-  for (const Eigen::Vector3f& place : places) box.extend(sun_from_world * place);
+  for (const Eigen::Vector3f& place : places_) box.extend(sun_from_world * place);
   const Eigen::Array3f counts(kShadowSize.width, kShadowSize.height, kLayers);
   const Eigen::Array3f lattice(kCoarser, kCoarser, 1);
   const Eigen::Array3f needed = (box.sizes().array() / (counts - 4 * lattice)).max(Eigen::Array3f(1, 0.5, 8));
@@ -66,10 +68,10 @@ std::vector<float> SmokePass::cast_shadow(const Places& places, const Vec3& to_s
   constexpr int kWidth = kShadowSize.width / kCoarser;
   const float depth = kArea * kShadowGain / (cell.x() * cell.y());
   std::vector<float> volume(std::size_t{kLayers} * kWidth * (kShadowSize.height / kCoarser));
-  std::vector<std::uint32_t> cells(places.size());
+  std::vector<std::uint32_t> cells(places_.size());
   std::ranges::fill(shadow_.values, 0);
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const Eigen::Vector3f at = texel_from_world * places[i];
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    const Eigen::Vector3f at = texel_from_world * places_[i];
     add_tent<1>(shadow_, at.head<2>(), 2, {depth});
     const Eigen::Array3i index = (at.array() / lattice).max(0).min(counts / lattice - 1).cast<int>();
     cells[i] = static_cast<std::uint32_t>((index.y() * kWidth + index.x()) * kLayers + index.z());
@@ -84,20 +86,17 @@ std::vector<float> SmokePass::cast_shadow(const Places& places, const Vec3& to_s
       volume[i] = before > 0 ? std::exp(0.5F * volume[i] - before) : 1;
     }
   }
-  std::vector<float> sunlit(places.size());
-  std::ranges::transform(cells, sunlit.begin(), [&](std::uint32_t at) { return volume[at]; });
-  return sunlit;
+  sunlit_.resize(places_.size());
+  std::ranges::transform(cells, sunlit_.begin(), [&](std::uint32_t at) { return volume[at]; });
 }
 
 void SmokePass::splat(const Eigen::Vector2f& pixel, float area, float light, float per_depth) {
-  add_tent<3>(specks_, pixel, std::max(1.0F, 1.3F * std::sqrt(area)), {area, area * light, area * per_depth});
+  add_tent<4>(specks_, pixel, std::max(1.0F, 1.05F * std::sqrt(area)), {area, area * light, area * per_depth, 0});
 }
 
-std::vector<NearInsect> SmokePass::update(const Moment& now, const View& view) {
-  const Places places = stage_.insects(now.frame);
+std::vector<NearInsect> SmokePass::gather(const Moment& now, const View& view) {
   const bool last = now.frame + 1 == stage_.track().frame_count();
   const Places others = stage_.insects(last ? std::max<std::size_t>(now.frame, 1) - 1 : now.frame + 1);
-  const std::vector<float> sunlit = cast_shadow(places, now.to_sun());
 
   const Eigen::Matrix3f screen_from_world = view.screen_from_world.cast<float>();
   const Eigen::Vector3f eye = view.eye.cast<float>();
@@ -108,18 +107,18 @@ std::vector<NearInsect> SmokePass::update(const Moment& now, const View& view) {
 
   std::vector<NearInsect> near;
   std::ranges::fill(specks_.values, 0);
-  for (std::size_t id = 0; id < places.size(); ++id) {
-    const Eigen::Vector3f sight = places[id] - eye;
+  for (std::size_t id = 0; id < places_.size(); ++id) {
+    const Eigen::Vector3f sight = places_[id] - eye;
     const Eigen::Vector3f seen = screen_from_world * sight;
     if (seen.z() < 0.25F || seen.head<2>().lpNorm<Eigen::Infinity>() > 1.02F * seen.z() + 0.4F) continue;
     const float per_depth = 1 / seen.z();
     const float scale = per_pixel * per_depth;  // pixels to the metre
     const float far = std::min(seen.z() / kFar, 1.0F);
-    const bool flying = places[id].y() > 1.1 * stage_.farm().crop_height;
+    const bool flying = places_[id].y() > 1.1 * stage_.farm().crop_height;
     const float area = kArea * (1 + (kFarGain - 1) * far * std::sqrt(far)) * scale * scale * (flying ? 1 : 0.4F);
     // Wings pass the sun on, so they glow against it.
     const float sunward = std::max(sight.dot(to_sun) / sight.norm(), 0.0F);
-    const float light = sunlit[id] * (0.1F + 0.55F * sunward * sunward * sunward * sunward);
+    const float light = sunlit_[id] * (0.04F + 0.15F * sunlit_[id] + 0.2F * sunward * sunward * sunward * sunward);
     if (scale * kLocustSpan < kWingsFrom) {
       splat(pixel_of(seen), area, light, per_depth);
       continue;
@@ -127,21 +126,21 @@ std::vector<NearInsect> SmokePass::update(const Moment& now, const View& view) {
 
     const InsectTraits& own = stage_.insect_traits()[id];
     const double phase = kTwoPi * own.wingbeat_frequency * now.time + own.wingbeat_offset;
-    const Vec3 moved = (others[id] - places[id]).cast<double>() * (last ? -stage_.fps() : stage_.fps());
-    const Vec3 velocity = moved - stage_.farm().wind * clamp01((places[id].y() - 1.1 * stage_.farm().crop_height) / 2);
+    const Vec3 moved = (others[id] - places_[id]).cast<double>() * (last ? -stage_.fps() : stage_.fps());
+    const Vec3 velocity = moved - stage_.farm().wind * clamp01((places_[id].y() - 1.1 * stage_.farm().crop_height) / 2);
     if (scale * kLocustSpan > kModelFrom) {
-      near.push_back({places[id].cast<double>(), velocity, phase, sunlit[id], id});
+      near.push_back({places_[id].cast<double>(), velocity, phase, sunlit_[id], id});
       continue;
     }
     const Eigen::Vector3f nose = (velocity + Vec3(0.01, 0.02, 0)).normalized().cast<float>();
     for (const float along : {-0.03F, 0.0F, 0.025F}) {
-      splat(pixel_of(seen + screen_from_world * (nose * along)), 0.17F * area, 0.12F * sunlit[id], per_depth);
+      splat(pixel_of(seen + screen_from_world * (nose * along)), 0.17F * area, 0.12F * sunlit_[id], per_depth);
     }
     const auto flap = static_cast<float>(std::sin(phase));
-    const float glint = sunlit[id] * 2 * std::pow(std::abs(std::sin(2 * flap + 3 * nose.dot(to_sun))), 24.0F);
+    const float glint = sunlit_[id] * 2 * std::pow(std::abs(std::sin(2 * flap + 3 * nose.dot(to_sun))), 24.0F);
     for (const float side : {-0.04F, 0.04F}) {
       const Eigen::Vector3f wing = flying ? Eigen::Vector3f(nose.z() * side, 0.025F * flap, -nose.x() * side) : nose * -0.02F;
-      splat(pixel_of(seen + screen_from_world * wing), 0.25F * area, 1.6F * light + (flying ? glint : 0), per_depth);
+      splat(pixel_of(seen + screen_from_world * wing), 0.25F * area, 2.4F * light + (flying ? glint : 0), per_depth);
     }
   }
   gl::refill(speck_texture_, specks_);

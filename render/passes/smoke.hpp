@@ -21,8 +21,11 @@ class SmokePass {
  public:
   SmokePass(const Stage& stage, Size size);
 
-  /// Returns those that it leaves to be drawn as models.
-  std::vector<NearInsect> update(const Moment& now, const View& view);
+  /// Reads the frame's insects, and casts their shadow.
+  void update(const Moment& now);
+
+  /// Sums the specks, and returns the insects that it leaves to be drawn as models.
+  std::vector<NearInsect> gather(const Moment& now, const View& view);
 
   /// Gives the program in use the swarm's shadow, for farm.glsl.
   void describe(gl::Program& program) const;
@@ -33,12 +36,11 @@ class SmokePass {
  private:
   using Places = std::vector<Eigen::Vector3f>;
 
-  /// Returns the share of the sun that reaches each insect.
-  std::vector<float> cast_shadow(const Places& places, const Vec3& to_sun);
-
   void splat(const Eigen::Vector2f& pixel, float area, float light, float per_depth);
 
   const Stage& stage_;
+  Places places_;
+  std::vector<float> sunlit_;  // the share of the sun that reaches each insect
   Image specks_;  // optical depth, and that times the sunlight returned, and times 1 / distance
   Image shadow_;  // optical depth, as the sun sees it
   gl::Texture speck_texture_;

@@ -30,7 +30,7 @@ class FarmScene final : public Scene {
 
   void draw(const Moment& now, const View& final_view, const gl::Surface& picture) override {
     const View view(now.camera, size_);
-    const std::vector<NearInsect> near = smoke_.update(now, final_view);
+    smoke_.update(now);
     fields_.update(now, view);
     const auto describe = [&](gl::Program& program) {
       fields_.describe(use_scene(program, now, view));
@@ -39,6 +39,8 @@ class FarmScene final : public Scene {
 
     solid_.begin_set();
     fields_.draw(view, describe);
+    glFlush();  // so that the set is drawn while the specks are summed
+    const std::vector<NearInsect> near = smoke_.gather(now, final_view);
     solid_.begin_creatures();
     describe(locust_program_);
     locust_program_.set("set", solid_.set());
@@ -48,9 +50,11 @@ class FarmScene final : public Scene {
       const Vec3 reach = Vec3::Constant(0.52 * kLocustSpan);
       boxes.emplace_back(insect.position - reach, insect.position + reach);
     }
-    solid_.resolve(view, boxes, focus_.sharp());
-    smoke_.draw(now, view, solid_.set(), focus_.sharp());
-    focus_.draw(now.camera, view, picture);
+    const bool finished = now.camera.aperture == 0 && size_.width == final_view.size.width;
+    const gl::Surface& onto = finished ? picture : focus_.sharp();
+    solid_.resolve(view, boxes, onto);
+    smoke_.draw(now, view, solid_.set(), onto);
+    if (!finished) focus_.draw(now.camera, view, picture);
   }
 
  private:

@@ -13,9 +13,9 @@ uniform mat4 shadow_from_world;
 uniform mat4 clip_from_world;
 
 const float ROW_PITCH = 0.75;
-const vec3 LEAF = vec3(0.085, 0.19, 0.03);
-const vec3 STRAW = vec3(0.36, 0.27, 0.12);
-const vec3 SOIL = vec3(0.25, 0.165, 0.1);
+const vec3 LEAF = vec3(0.085, 0.165, 0.036);
+const vec3 STRAW = vec3(0.38, 0.32, 0.16);
+const vec3 SOIL = vec3(0.22, 0.16, 0.1);
 
 // From -1 to 1 over the map of what trees and buildings shade.
 vec2 shade_place(vec3 place) { return (place.xz - to_sun.xz * (place.y / to_sun.y)) / (farm.xy + 110.0); }

@@ -42,7 +42,7 @@ void main() {
   vec3 normal = normalize(world_from_body * n);
   normal *= dot(normal, ray) > 0.0 ? -1.0 : 1.0;
   float facing = dot(normal, to_sun);
-  float passed = wing * flying * (0.25 + abs(facing)) * (0.5 + 0.3 * phase(dot(ray, to_sun), 0.55));
+  float passed = wing * flying * (0.25 + abs(facing)) * (0.3 + 0.16 * phase(dot(ray, to_sun), 0.55));
   float glint = pow(saturate(dot(normal, normalize(to_sun - ray))) + 1e-3, 30.0) * (0.2 + 2.5 * wing * flying);
   float rim = square(square(1.0 + dot(normal, ray))) * saturate(dot(ray, to_sun));
   light = sun * mix(0.35, 1.0, sunlit) * (colour_and_across.rgb * (saturate(facing) + passed + rim + 0.05) + glint) +

@@ -30,7 +30,7 @@ void main() {
   vec3 ray = normalize(foot + place * size - eye);
   if (leaf == 0) {
     aside = normalize(vec3(-ray.z, 1e-3, ray.x));
-    place = aside * (edge * (0.026 - 0.015 * along)) + vec3(0.0, 0.8 * along, 0.0);
+    place = aside * (edge * (0.026 - 0.02 * along)) + vec3(0.0, mix(0.72, 0.6 + 0.3 * own.x, bare) * along, 0.0);
     normal = normalize(aside * edge * 3.0 - ray);
   }
   float up = place.y;
@@ -41,9 +41,9 @@ void main() {
   normal *= -sign(dot(normal, ray));
   float facing = dot(normal, to_sun);
   float open = mix(smoothstep(0.3, 0.95, up + 0.3 * (fract(turn) - 0.5)), 0.9, bare);
-  vec3 albedo = mix(LEAF * (0.75 + 0.6 * own.y) * vec3(1.0 + 0.5 * along, 1.0, 1.0), STRAW, bare);
-  vec3 direct = albedo * (0.1 + saturate(facing) + (1.0 - bare) * (0.25 + saturate(-facing)) * (vec3(0.6, 0.6, 0.15) + leaf_glow(ray))) +
+  vec3 albedo = mix(LEAF * (0.75 + 0.6 * own.y) * vec3(1.0 + 0.5 * along, 1.0, 1.0), STRAW * vec3(1.1, 0.9, 0.6), bare);
+  vec3 direct = albedo * (0.1 + 0.35 * bare + saturate(facing) + (1.0 - bare) * (0.25 + saturate(-facing)) * (vec3(0.6, 0.6, 0.15) + leaf_glow(ray))) +
                 0.06 * pow(saturate(dot(normal, normalize(to_sun - ray))) + 1e-3, 12.0);
-  light = through_haze(sun * direct * (open * sunlight_at(vec3(place.x, crop_height, place.z))) + albedo * ambient * (0.25 + 1.5 * max(up, bare)), place);
+  light = through_haze(sun * direct * (open * mix(0.2, 1.0, sunlight_at(vec3(place.x, crop_height, place.z)))) + albedo * ambient * (0.25 + 1.5 * max(up, bare)), place);
   gl_Position = clip_from_world * vec4(place, 1.0);
 }

@@ -31,7 +31,7 @@ class Quality(StrEnum):
     HIGH = "high"
 
 
-Source = Annotated[str, Argument(help="A scenario file, or a shipped name such as green-sky.")]
+Source = Annotated[str, Argument(help="A scenario file, or green-sky, swallows or locusts.")]
 TrackPath = Annotated[Path, Argument(metavar="TRACK.h5")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, in SI units and radians.")]
 QualityOption = Annotated[Quality, Option(case_sensitive=False)]
@@ -66,6 +66,12 @@ def _pins(words: list[str] | None) -> dict[str, list[float]]:
         except ValueError:
             raise WinglineError(f"--pin {name}: '{value}' is not a number or R,G,B") from None
     return pins
+
+
+def _cast(film: "wingline.Film") -> str:
+    if film.swarms:
+        return f"{sum(swarm.count for swarm in film.swarms)} insects"
+    return f"{len(film.names)} {film.kind}"
 
 
 def _record(film: "wingline.Film", output: Path) -> None:
@@ -150,7 +156,7 @@ def copy(
 def simulate(
     source: Source,
     output: Annotated[Path, Option("--output", "-o", metavar="TRACK.h5")],
-    seed: Annotated[int | None, Option(metavar="N", help="Of the gusts and the lightning.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Of all that is random.")] = None,
     fps: Annotated[float | None, Option(metavar="F", help="Resample the film.")] = None,
     threads: Annotated[int | None, Option(metavar="N", min=1, max=4096)] = None,
     changes: Annotated[

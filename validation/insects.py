@@ -1,0 +1,116 @@
+"""A swarm's insects: `speed`, `acceleration`, `density`, `spacing` and `clearance`.
+
+They are read a frame at a time, so a track may be larger than memory.
+"""
+
+from collections import defaultdict, deque
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wingline.validation.criteria import Criterion
+from wingline.validation.limits import limit
+from wingline.validation.motion import MissingDataError
+from wingline.validation.vectors import Series
+
+if TYPE_CHECKING:
+    from wingline.validation.swarm import SwarmFlight
+
+STRIDE = 0.25  # s; over less, the rounding of the positions would swamp an acceleration
+STRIDES_A_SURVEY = 8
+SURVEYED = 2000  # insects, whose neighbours are found among them all
+NEIGHBOURS = 8
+FEWEST_FLYING = 50
+SHELTER = 2  # m above the crop, from where the wind blows in full
+
+# For each figure, its value at each frame; NaN where it was not measured.
+Census = dict[str, Series]
+
+
+def _survey(flying: Series) -> dict[str, float]:
+    from scipy.spatial import KDTree  # slow to import
+
+    tree = KDTree(flying, balanced_tree=False, compact_nodes=False)
+    distances = np.asarray(tree.query(flying[:: -(-len(flying) // SURVEYED)], NEIGHBOURS + 1)[0])
+    # Among random points, k - 1 over the ball out to the kth is an unbiased density.
+    local = (NEIGHBOURS - 1) / (4 / 3 * np.pi * distances[:, -1] ** 3)
+    return {
+        "spacing": distances[:, 1].mean(),
+        "density": float(np.median(local)),
+        "densest": float(np.quantile(local, 0.99)),
+    }
+
+
+def take_census(swarm: "SwarmFlight") -> Census:
+    track, count = swarm.track, len(swarm.time)
+    stride = max(round(STRIDE / swarm.dt), 1)
+    seconds = stride * swarm.dt
+    own = np.flatnonzero(track.read("/swarm/insects/swarm") == swarm.index)
+    if not len(own):
+        raise MissingDataError("it has no insects")
+    clear = 1.1 * track.read("/farm/crop_height") + SHELTER
+    census: Census = defaultdict(lambda: np.full(count, np.nan))
+    last: deque[tuple[Series, Series]] = deque(maxlen=3)
+    for frame in range(0, count, stride):
+        if swarm.cuts[max(frame - stride + 1, 0) : frame + 1].any():
+            last.clear()
+        places = track.insects(frame)[own[0] : own[-1] + 1]
+        last.append((places, places[:, 1] > clear))
+        found = {"lowest": places[:, 1].min()}
+        flying = np.logical_and.reduce([high for _, high in last])
+        if flying.sum() >= FEWEST_FLYING and swarm.recorded("alive")[frame]:
+            if frame % (stride * STRIDES_A_SURVEY) == 0:
+                for name, value in _survey(places[last[-1][1]]).items():
+                    census[name][frame : frame + stride * STRIDES_A_SURVEY] = value
+            if len(last) == 3:
+                moved = places - last[1][0]
+                air = moved / seconds - swarm.steady_wind[:, 0]
+                change = moved - last[1][0] + last[0][0]
+                speeds = np.sqrt(np.einsum("ij,ij->i", air, air)[flying])
+                hardest = np.sqrt(np.einsum("ij,ij->i", change, change)[flying].max()) / seconds**2
+                found |= {"fastest": speeds.max(), "airspeed": speeds.mean(), "hardest": hardest}
+        for name, value in found.items():
+            census[name][frame : frame + stride] = value
+    return census
+
+
+def _bound(swarm: "SwarmFlight", found: str, quantity: str, figure: str, unit: str, cure: str) -> Criterion:
+    values = swarm.census[found]
+    floor = figure.startswith(("least", "slowest"))
+    bound, source = swarm.figure(figure), swarm.source(figure)
+    return Criterion(quantity, values, bound, unit, source, lambda _: cure, ~np.isnan(values), floor)
+
+
+def speed(swarm: "SwarmFlight") -> list[Criterion]:
+    cure = "needs another airspeed in its species"
+    return [
+        _bound(swarm, "fastest", "fastest airspeed", "top_speed", "m/s", cure),
+        _bound(swarm, "airspeed", "mean airspeed", "slowest_airspeed", "m/s", cure),
+    ]
+
+
+def acceleration(swarm: "SwarmFlight") -> list[Criterion]:
+    cure = "needs less insects.agility"
+    return [_bound(swarm, "hardest", "acceleration", "max_acceleration", "m/s2", cure)]
+
+
+def density(swarm: "SwarmFlight") -> list[Criterion]:
+    return [
+        _bound(swarm, "density", "median density", "most_density", "/m3", "needs a larger radius"),
+        _bound(swarm, "density", "median density", "least_density", "/m3", "needs a smaller radius"),
+        _bound(swarm, "densest", "densest hundredth", "extreme_density", "/m3", "needs more separation"),
+    ]
+
+
+def spacing(swarm: "SwarmFlight") -> list[Criterion]:
+    quantity = "mean nearest neighbour"
+    return [
+        _bound(swarm, "spacing", quantity, "least_spacing", "m", "needs a larger radius"),
+        _bound(swarm, "spacing", quantity, "most_spacing", "m", "needs a smaller radius"),
+    ]
+
+
+def clearance(swarm: "SwarmFlight") -> list[Criterion]:
+    bound, cure = limit("clearance"), "an insect is underground; simulate the scenario again"
+    lowest = swarm.census["lowest"]
+    return [Criterion("lowest insect", lowest, bound.value, "m", bound.source, lambda _: cure, floor=True, scale=1)]

@@ -1,0 +1,112 @@
+"""A swarm's pilot: `bounds`, `energy` and `replay`."""
+
+import tomllib
+from functools import cached_property
+
+import numpy as np
+
+from wingline import _sim
+from wingline.track import Track
+from wingline.validation import vectors
+from wingline.validation.criteria import Criterion, at_most
+from wingline.validation.insects import Census, take_census
+from wingline.validation.limits import limit
+from wingline.validation.motion import Motion
+from wingline.validation.vectors import Mask, Series, norm
+
+PILOT_STEP = 1 / 96  # s; the stick is read at each
+
+
+class SwarmFlight(Motion):
+    def __init__(self, track: Track, film: _sim.Film, body: _sim.Pilot) -> None:
+        super().__init__(track, film, body.name, body.species.figures, limit("window").value)
+        self.type_name, self.feel = body.species.name, body.feel
+        self.steady_wind = track.read("/farm/wind")[:, None]
+
+    @cached_property
+    def cuts(self) -> Mask:
+        changes = [np.diff(self.recorded(name).astype(int)) != 0 for name in ("moves", "alive")]
+        return np.concatenate([[False], changes[0] | changes[1]])
+
+    @cached_property
+    def unbroken(self) -> Mask:
+        """Alive, and a whole window from any cut or end."""
+        frames = int(self.window / 2 / self.dt) + 4
+        lost = self.cuts | (self.recorded("alive") == 0)
+        lost[[0, -1]] = True
+        return ~vectors.widen(lost, frames, frames)
+
+    @cached_property
+    def census(self) -> Census:
+        return take_census(self)
+
+    def mean_over_window(self, series: Series) -> Series:
+        total = np.concatenate([[0], np.cumsum(series[1:] + series[:-1]) * (self.dt / 2)])
+        early, late = self.at_window_ends(total[None])
+        return (late - early)[0] / self.window_length
+
+
+def bounds(swarm: SwarmFlight) -> list[Criterion]:
+    x, y, z = swarm.position
+    farm = swarm.track.group("farm")
+    inside = np.minimum(farm.width / 2 - np.abs(x), farm.length / 2 - np.abs(z))
+    source = "the scenario's [pilot] and [farm]"
+
+    def bound(quantity: str, values: Series, at: float, cure: str, floor: bool) -> Criterion:
+        return Criterion(quantity, values, at, "m", source, lambda _: cure, floor=floor, scale=10)
+
+    flare = "needs a longer flare"
+    return [
+        bound("height", y, swarm.feel["floor"], flare, floor=True),
+        bound("height", y, swarm.feel["ceiling"], flare, floor=False),
+        bound("room to the edge", inside, 0, "needs a wider edge_margin, or less wind", floor=True),
+    ]
+
+
+def energy(swarm: SwarmFlight) -> list[Criterion]:
+    """What speed and height gained, and turning and the crop took, the throttle must have paid."""
+    feel, speed = swarm.feel, norm(swarm.flow)
+    above = np.clip((swarm.position[1] - feel["floor"]) / (feel["feed_height"] - feel["floor"]) / 2, 0, 1)
+    banked = swarm.recorded("bank") / np.radians(feel["max_bank_deg"])
+    drag = feel["scrub"] * banked**2 / feel["cruise"] + feel["crop_drag"] * (1 - above**2 * (3 - 2 * above))
+    early, late = swarm.at_window_ends((speed**2 / 2 + feel["gravity"] * swarm.position[1])[None])
+    power = (late - early)[0] / swarm.window_length + swarm.mean_over_window(drag * speed**2)
+    thrust = power / swarm.mean_over_window(speed)
+    slack = limit("thrust_slack")
+    return [
+        Criterion(
+            "thrust",
+            np.abs(thrust),
+            feel["acceleration"] + slack.value,
+            slack.unit,
+            slack.source,
+            lambda frame: f"{'gains' if thrust[frame] > 0 else 'loses'} energy from nowhere",
+            swarm.unbroken,
+        )
+    ]
+
+
+def replay(swarm: SwarmFlight) -> list[Criterion]:
+    """The scenario's stick gives the recorded bank, by its closed form, and that the path's turns."""
+    feel, bank, time = swarm.feel, swarm.recorded("bank"), swarm.time
+    rows = tomllib.loads(swarm.track.scenario)["swarm"][swarm.index].get("stick", [])
+    timeline = np.array([[-1, 0, 0, 0], *rows], dtype=float)
+    takes_hold = np.ceil(timeline[:, 0] / PILOT_STEP - 1e-7) * PILOT_STEP
+    row = np.searchsorted(takes_hold, time + 1e-9) - 1
+    recorded = np.array([swarm.recorded(f"stick_{axis}") for axis in ("roll", "climb", "throttle")])
+    stick_error = np.abs(recorded - timeline[row, 1:].T).max(axis=0)
+
+    most = np.radians(feel["max_bank_deg"])
+    asked = timeline[row, 1] * most
+    reached = asked + (bank - asked) * np.exp(-swarm.dt / feel["bank_lag"])
+    bank_error = np.degrees(np.abs(bank - np.roll(reached, 1)))
+    free = ~vectors.widen(swarm.recorded("edge") > 0, 1, 1) & (row == np.roll(row, 1))
+
+    turn = swarm.mean_over_window(bank) / most * feel["turn_rate_deg"]
+    turn_error = np.abs(np.degrees(swarm.turn_rate_over(swarm.window)) - turn)
+    again = "the stick did not fly this; simulate the scenario again"
+    return [
+        at_most("agreement", "stick error", stick_error, again),
+        at_most("replayed_bank", "bank error", bank_error, again, free & swarm.unbroken),
+        at_most("replayed_turn", "turn error", turn_error, again, swarm.unbroken),
+    ]
