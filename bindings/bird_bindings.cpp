@@ -32,17 +32,23 @@ void bind_birds(py::module_& module) {
       .def_readonly("name", &Species::name)
       .def_readonly("figures", &Species::figures);
   py::class_<Node>(module, "Node", "A timed place in a bird's day.")
-      .def_property_readonly("kind", [](const Node& node) { return std::array{"perch", "pane", "aim"}[node.kind]; })
+      .def_property_readonly("kind",
+                             [](const Node& node) {
+                               return std::array{"perch", "pane", "aim"}[node.kind];
+                             })
       .def_readonly("time", &Node::time)
       .def_property_readonly("position", [](const Node& node) { return to_python(node.position); });
   py::class_<Swallow, std::shared_ptr<Swallow>>(module, "Bird", "A bird through its day.")
       .def_property_readonly("name", &Swallow::name)
       .def_property_readonly("species", &Swallow::species)
       .def_property_readonly("nodes", &Swallow::nodes)
-      .def_property_readonly("wingbeat_frequency", [](const Swallow& bird) { return bird.traits().wingbeat_frequency; })
+      .def_property_readonly("wingbeat_frequency",
+                             [](const Swallow& bird) { return bird.traits().wingbeat_frequency; })
       .def("position", &positions_of<Swallow>, arg("time"))
       .def("pose", &pose_at, arg("time"))
-      .def("__repr__", [](const Swallow& bird) { return text("<Bird ", bird.name(), ": ", bird.species().name, ">"); });
+      .def("__repr__", [](const Swallow& bird) {
+        return text("<Bird ", bird.name(), ": ", bird.species().name, ">");
+      });
 }
 
 }  // namespace wingline::bindings

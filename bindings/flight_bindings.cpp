@@ -45,7 +45,9 @@ py::object pose_at(const Path& path, const py::handle& when, GliderPointer glide
 
 void bind_poses(py::module_& module) {
   py::class_<OnePose> one(module, "Pose", "A body at one time. Its fields are those of a track.");
-  one.def_readonly("time", &OnePose::time).def("__repr__", [](const OnePose& pose) { return describe(pose, pose.time); });
+  one.def_readonly("time", &OnePose::time).def("__repr__", [](const OnePose& pose) {
+    return describe(pose, pose.time);
+  });
   py::class_<ManyPoses> many(module, "Poses", "A body at an array of times; each field an array.");
   many.def_readonly("time", &ManyPoses::time);
 

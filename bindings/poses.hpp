@@ -66,7 +66,9 @@ struct Columns {
 };
 
 inline py::str describe(const Pose& pose, double time) {
-  return py::str("<Pose at {:g} s: position ({:.1f}, {:.1f}, {:.1f}) m, {:.1f} m/s, bank {:.1f} deg, {:.2f} g>")
+  return py::str(
+             "<Pose at {:g} s: position ({:.1f}, {:.1f}, {:.1f}) m, {:.1f} m/s, bank {:.1f} deg, "
+             "{:.2f} g>")
       .format(time, pose.position.x(), pose.position.y(), pose.position.z(), pose.speed,
               pose.bank / kDegree, pose.load_factor);
 }
@@ -87,8 +89,9 @@ template <class State>
 void bind_states(py::module_& module, const std::string& name) {
   py::class_<Timed<State>> one(module, name.c_str(), "A body at one time, with a track's fields.");
   def_fields<State>(one);
-  one.def_readonly("time", &Timed<State>::time)
-      .def("__repr__", [](const Timed<State>& pose) { return describe(pose, pose.time); });
+  one.def_readonly("time", &Timed<State>::time).def("__repr__", [](const Timed<State>& pose) {
+    return describe(pose, pose.time);
+  });
   py::class_<ColumnsOf<State>> many(module, (name + "s").c_str(), "A body at an array of times.");
   many.def_readonly("time", &ColumnsOf<State>::time);
   for_each_field<State>([&](const auto& field) {

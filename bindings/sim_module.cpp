@@ -116,7 +116,8 @@ void bind_film(py::module_& module) {
       .def("record", &record_film, arg("path"), arg("progress") = py::none(),
            "Writes the track. `progress` is told how many frames are done.")
       .def("__repr__", [](const Film& film) {
-        return text("<Film ", film.title, ": ", film.duration(), " s, ", film.names().size(), " ", film.kind(), ">");
+        return text("<Film ", film.title, ": ", film.duration(), " s, ", film.names().size(), " ",
+                    film.kind(), ">");
       });
 
   module.def(
@@ -137,7 +138,8 @@ template <class T>
 py::array array_of(std::vector<T> values, const std::vector<std::size_t>& shape) {
   auto held = std::make_unique<std::vector<T>>(std::move(values));
   const T* data = held->data();
-  const py::capsule owner(held.release(), [](void* each) { delete static_cast<std::vector<T>*>(each); });
+  const py::capsule owner(held.release(),
+                          [](void* each) { delete static_cast<std::vector<T>*>(each); });
   return py::array_t<T>(shape, data, owner);
 }
 

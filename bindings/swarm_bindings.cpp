@@ -28,11 +28,13 @@ py::dict settings_of(const Record& record) {
 }
 
 /// The pilot alone, at a step of the caller's choosing.
-py::object fly_pilot(const Swarm& swarm, const std::array<double, 3>& axes, double dt, std::size_t steps) {
+py::object fly_pilot(const Swarm& swarm, const std::array<double, 3>& axes, double dt,
+                     std::size_t steps) {
   const Stick stick{axes[0], axes[1], axes[2]};
   PilotState state = swarm.first();
   for (std::size_t i = 0; i < steps; ++i) swarm.plan().pilot.advance(state, stick, dt);
-  return py::cast(Timed<SwarmState>{swarm.plan().pilot.publish(state, stick, true), dt * static_cast<double>(steps)});
+  return py::cast(Timed<SwarmState>{swarm.plan().pilot.publish(state, stick, true),
+                                    dt * static_cast<double>(steps)});
 }
 
 void bind_pilot(py::module_& module) {
@@ -41,12 +43,21 @@ void bind_pilot(py::module_& module) {
       .def_property_readonly("name", &Swarm::name)
       .def_property_readonly("count", [](const Swarm& swarm) { return swarm.plan().count; })
       .def_property_readonly("species", [](const Swarm& swarm) { return *swarm.plan().species; })
-      .def_property_readonly("feel", [](const Swarm& swarm) { return settings_of(swarm.plan().pilot.feel); })
+      .def_property_readonly(
+          "feel", [](const Swarm& swarm) { return settings_of(swarm.plan().pilot.feel); })
       .def("pose", &pose_at, arg("time"))
-      .def("position", [](const Swarm& swarm, py::handle time) -> py::object { return pose_at(swarm, time).attr("position"); }, arg("time"))
+      .def(
+          "position",
+          [](const Swarm& swarm, py::handle time) -> py::object {
+            return pose_at(swarm, time).attr("position");
+          },
+          arg("time"))
       .def("hold_stick", &fly_pilot, arg("stick"), arg("dt"), arg("steps"),
-           "The pose after `steps` of `dt` from the start, with the stick held at (roll, climb, throttle).")
-      .def("__repr__", [](const Swarm& swarm) { return text("<Pilot ", swarm.name(), ": ", swarm.plan().count, " insects>"); });
+           "The pose after `steps` of `dt` from the start, with the stick held at (roll, climb, "
+           "throttle).")
+      .def("__repr__", [](const Swarm& swarm) {
+        return text("<Pilot ", swarm.name(), ": ", swarm.plan().count, " insects>");
+      });
 }
 
 template <auto kFill>
@@ -58,34 +69,50 @@ py::array_t<float> by_insect(const Insects& insects) {
 
 void bind_insects(py::module_& module) {
   // The GIL is kept: a step is short, and no other thread may see the insects half moved.
-  py::class_<Insects::Checkpoint>(module, "Checkpoint").def_readonly("steps", &Insects::Checkpoint::step);
+  py::class_<Insects::Checkpoint>(module, "Checkpoint")
+      .def_readonly("steps", &Insects::Checkpoint::step);
   py::class_<Insects>(module, "Insects")
-      .def(py::init([](const std::shared_ptr<Swarm>& pilot) { return Insects(pilot, check_signals); }), arg("pilot"))
-      .def("step", [](Insects& insects, std::size_t steps) {
+      .def(py::init(
+               [](const std::shared_ptr<Swarm>& pilot) { return Insects(pilot, check_signals); }),
+           arg("pilot"))
+      .def(
+          "step",
+          [](Insects& insects, std::size_t steps) {
             for (std::size_t i = 0; i < steps; ++i) {
               check_signals();
               insects.step();
             }
-          }, arg("steps") = 1, "Flies steps of 1/24 s.")
+          },
+          arg("steps") = 1, "Flies steps of 1/24 s.")
       .def("checkpoint", [](const Insects& insects) { return insects.now(); })
       .def("restore", &Insects::restore, arg("checkpoint"))
       .def_property_readonly("count", [](const Insects& insects) { return insects.plan().count; })
       .def_property_readonly("steps", [](const Insects& insects) { return insects.now().step; })
       .def_property_readonly("time", &Insects::time)
-      .def_property_readonly("pilot", [](const Insects& insects) { return Timed<SwarmState>{insects.pilot(), insects.time()}; })
+      .def_property_readonly("pilot",
+                             [](const Insects& insects) {
+                               return Timed<SwarmState>{insects.pilot(), insects.time()};
+                             })
       .def_property_readonly("positions", &by_insect<&Insects::positions>, "m, [insect, 3]")
-      .def_property_readonly("velocities", &by_insect<&Insects::velocities>, "m/s through the air, [insect, 3]")
-      .def_property_readonly("wingbeat_phases", [](const Insects& insects) {
-            Numbers phases(static_cast<py::ssize_t>(insects.plan().count));
-            for (std::size_t i = 0; i < insects.plan().count; ++i) {
-              const InsectTraits own = traits_of(insects.plan(), i);
-              phases.mutable_data()[i] = kTwoPi * own.wingbeat_frequency * insects.time() + own.wingbeat_offset;
-            }
-            return phases;
-          })
-      .def_property_readonly("neighbour_radius", [](const Insects& insects) { return insects.plan().flocking.neighbour_radius; })
+      .def_property_readonly("velocities", &by_insect<&Insects::velocities>,
+                             "m/s through the air, [insect, 3]")
+      .def_property_readonly("wingbeat_phases",
+                             [](const Insects& insects) {
+                               Numbers phases(static_cast<py::ssize_t>(insects.plan().count));
+                               for (std::size_t i = 0; i < insects.plan().count; ++i) {
+                                 const InsectTraits own = traits_of(insects.plan(), i);
+                                 phases.mutable_data()[i] =
+                                     kTwoPi * own.wingbeat_frequency * insects.time() +
+                                     own.wingbeat_offset;
+                               }
+                               return phases;
+                             })
+      .def_property_readonly(
+          "neighbour_radius",
+          [](const Insects& insects) { return insects.plan().flocking.neighbour_radius; })
       .def_property_readonly("mean_neighbours", [](const Insects& insects) {
-        return mean_neighbours(insects.now().crowd, static_cast<float>(insects.plan().flocking.neighbour_radius));
+        return mean_neighbours(insects.now().crowd,
+                               static_cast<float>(insects.plan().flocking.neighbour_radius));
       });
 }
 
@@ -94,10 +121,14 @@ void bind_insects(py::module_& module) {
 void bind_swarms(py::module_& module) {
   bind_pilot(module);
   bind_insects(module);
-  module.def("vicsek_order", [](std::size_t count, double side, double noise, std::size_t steps, std::uint64_t seed) {
-        const std::vector<double> order = vicsek_order({count, side, noise, Vicsek{}.speed, seed}, steps);
+  module.def(
+      "vicsek_order",
+      [](std::size_t count, double side, double noise, std::size_t steps, std::uint64_t seed) {
+        const std::vector<double> order =
+            vicsek_order({count, side, noise, Vicsek{}.speed, seed}, steps);
         return Numbers(static_cast<py::ssize_t>(steps), order.data());
-      }, arg("count"), arg("side"), arg("noise"), arg("steps"), arg("seed") = 0,
+      },
+      arg("count"), arg("side"), arg("noise"), arg("steps"), arg("seed") = 0,
       "The order of Vicsek's model after each step, on the swarm's neighbour search.");
 }
 

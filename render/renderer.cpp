@@ -18,7 +18,11 @@ std::unique_ptr<Scene> scene_of(const Stage& stage, const Quality& quality, Size
 class Renderer::Passes {
  public:
   Passes(const Stage& stage, const Quality& quality, Size size)
-      : size_(size), scene_(scene_of(stage, quality, size)), lens_(size), picture_(GL_RGBA16F, size), print_(GL_RGBA8, size) {}
+      : size_(size),
+        scene_(scene_of(stage, quality, size)),
+        lens_(size),
+        picture_(GL_RGBA16F, size),
+        print_(GL_RGBA8, size) {}
 
   [[nodiscard]] const gl::Context& context() const { return context_; }
 

@@ -97,7 +97,8 @@ void Stage::read_hall() {
 void Stage::read_farm() {
   farm_ = read<Farm>(track_, "/farm", 1)[0];
   const double longest = std::max(farm_.width, farm_.length);
-  if (!(std::min({farm_.width, farm_.length, farm_.patch}) > 0 && longest < 1e4 && longest < 4096 * farm_.patch)) {
+  if (!(std::min({farm_.width, farm_.length, farm_.patch}) > 0 && longest < 1e4 &&
+        longest < 4096 * farm_.patch)) {
     track_.refuse("/farm", "has measures that no scenario could give it");
   }
   patches_ = read<Patch>(track_, "/farm", static_cast<std::size_t>(farm_.rows()) * farm_.columns());
@@ -107,9 +108,11 @@ void Stage::read_farm() {
 std::vector<Eigen::Vector3f> Stage::insects(std::size_t frame) const {
   const std::vector<Packing> packings = read<Packing>(track_, "/swarm/insects", 0, frame, 1);
   const std::vector<std::int16_t> offsets = track_.shorts("/swarm/insects/offset", frame, 1);
-  if (offsets.empty() || offsets.size() != 3 * insect_traits_.size()) track_.refuse("/swarm/insects/offset", "has the wrong shape");
+  if (offsets.empty() || offsets.size() != 3 * insect_traits_.size())
+    track_.refuse("/swarm/insects/offset", "has the wrong shape");
   for (const Packing& packing : packings) {
-    if (packing.origin.norm() + 6e4 * std::abs(packing.step) > 1e7) track_.refuse("/swarm/insects", "lies too far off");
+    if (packing.origin.norm() + 6e4 * std::abs(packing.step) > 1e7)
+      track_.refuse("/swarm/insects", "lies too far off");
   }
   std::vector<Eigen::Vector3f> places(insect_traits_.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
@@ -151,7 +154,8 @@ Moment Stage::moment(std::size_t frame) const {
   now.bodies = outlines_.size();
   const std::size_t past = std::min(frame, static_cast<std::size_t>(kTrailSeconds * fps()));
   if (now.bodies > 0) {
-    now.history = read<GliderState>(track_, "/aircraft", (past + 1) * now.bodies, frame - past, past + 1);
+    now.history =
+        read<GliderState>(track_, "/aircraft", (past + 1) * now.bodies, frame - past, past + 1);
   }
   if (!traits_.empty()) now.birds = read<BirdState>(track_, "/birds", traits_.size(), frame, 1);
 

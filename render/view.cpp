@@ -16,7 +16,8 @@ View::View(const CameraState& camera, Size picture)
 Eigen::Matrix4d View::clip_from_world() const {
   Eigen::Matrix4d clip_from_screen;
   clip_from_screen << 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -2 * kNearest, 0, 0, 1, 0;
-  return clip_from_screen * (Eigen::Affine3d(screen_from_world) * Eigen::Translation3d(-eye)).matrix();
+  return clip_from_screen *
+         (Eigen::Affine3d(screen_from_world) * Eigen::Translation3d(-eye)).matrix();
 }
 
 Eigen::AlignedBox2i pixels_of(const Eigen::AlignedBox3d& box,
@@ -46,8 +47,10 @@ Eigen::AlignedBox2i pixels_of(const Eigen::AlignedBox3d& box,
 
 bool is_seen(const Eigen::AlignedBox3d& box, const Eigen::Matrix4d& clip_from_world) {
   for (int side = 0; side < 6; ++side) {
-    const Eigen::Vector4d plane = clip_from_world.row(3) + clip_from_world.row(side / 2) * (side % 2 == 0 ? 1 : -1);
-    if (plane.dot(box.center().homogeneous()) + plane.head<3>().cwiseAbs().dot(box.sizes() / 2) < 0) return false;
+    const Eigen::Vector4d plane =
+        clip_from_world.row(3) + clip_from_world.row(side / 2) * (side % 2 == 0 ? 1 : -1);
+    if (plane.dot(box.center().homogeneous()) + plane.head<3>().cwiseAbs().dot(box.sizes() / 2) < 0)
+      return false;
   }
   return true;
 }

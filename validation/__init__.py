@@ -6,4 +6,13 @@ from wingline.validation.result import Check, Report
 from wingline.validation.suite import CHECK_NAMES, flights_of, validate
 from wingline.validation.swarm import SwarmFlight
 
-__all__ = ["CHECK_NAMES", "BirdFlight", "Check", "Flight", "Report", "SwarmFlight", "flights_of", "validate"]
+__all__ = [
+    "CHECK_NAMES",
+    "BirdFlight",
+    "Check",
+    "Flight",
+    "Report",
+    "SwarmFlight",
+    "flights_of",
+    "validate",
+]

@@ -33,13 +33,19 @@ def against_limits(flight: Motion, checks: Sequence[Check] = ()) -> Figure:
             criteria = BODY_CHECKS[flight.track.kind][name](flight)
             series = {each.quantity: each for each in reversed(criteria)}
             for each, colour in zip(reversed(series.values()), (BLUE, SKY), strict=False):
-                plots.draw_line(axes, flight.time, plots.only(each.values, each.where), each.quantity, colour)
+                plots.draw_line(
+                    axes, flight.time, plots.only(each.values, each.where), each.quantity, colour
+                )
             if not any(np.any(each.where) for each in criteria):
                 raise MissingDataError("no stretch of the flight tests it")
-            top = 3 * max(np.nanmax(plots.only(each.values, each.where), initial=0) for each in criteria)
+            top = 3 * max(
+                np.nanmax(plots.only(each.values, each.where), initial=0) for each in criteria
+            )
             for index, each in enumerate(each for each in criteria if each.limit <= top):
                 label = None if index else "limit"
-                axes.axhline(float(each.limit), color=INK, linestyle="--", linewidth=1.1, label=label)
+                axes.axhline(
+                    float(each.limit), color=INK, linestyle="--", linewidth=1.1, label=label
+                )
             axes.set_ylabel(criteria[0].unit)
 
         return name, draw
@@ -58,7 +64,11 @@ def _draw_hall(axes: Axes, track: Track) -> None:
         middle = centre[2], centre[0]
         corner = middle[0] - half[0], middle[1] - half[2]
         turn = np.degrees(np.arctan2(along[0], along[2]))
-        shape = Circle(middle, half[0]) if round_ else Rectangle(corner, 2 * half[0], 2 * half[2], angle=turn, rotation_point="center")
+        shape = (
+            Circle(middle, half[0])
+            if round_
+            else Rectangle(corner, 2 * half[0], 2 * half[2], angle=turn, rotation_point="center")
+        )
         shape.set(facecolor=GREY if round_ else "#d5d8dc", edgecolor="none", zorder=1)
         axes.add_patch(shape)
 

@@ -74,11 +74,15 @@ def take_census(swarm: "SwarmFlight") -> Census:
     return census
 
 
-def _bound(swarm: "SwarmFlight", found: str, quantity: str, figure: str, unit: str, cure: str) -> Criterion:
+def _bound(
+    swarm: "SwarmFlight", found: str, quantity: str, figure: str, unit: str, cure: str
+) -> Criterion:
     values = swarm.census[found]
     floor = figure.startswith(("least", "slowest"))
     bound, source = swarm.figure(figure), swarm.source(figure)
-    return Criterion(quantity, values, bound, unit, source, lambda _: cure, ~np.isnan(values), floor)
+    return Criterion(
+        quantity, values, bound, unit, source, lambda _: cure, ~np.isnan(values), floor
+    )
 
 
 def speed(swarm: "SwarmFlight") -> list[Criterion]:
@@ -97,8 +101,12 @@ def acceleration(swarm: "SwarmFlight") -> list[Criterion]:
 def density(swarm: "SwarmFlight") -> list[Criterion]:
     return [
         _bound(swarm, "density", "median density", "most_density", "/m3", "needs a larger radius"),
-        _bound(swarm, "density", "median density", "least_density", "/m3", "needs a smaller radius"),
-        _bound(swarm, "densest", "densest hundredth", "extreme_density", "/m3", "needs more separation"),
+        _bound(
+            swarm, "density", "median density", "least_density", "/m3", "needs a smaller radius"
+        ),
+        _bound(
+            swarm, "densest", "densest hundredth", "extreme_density", "/m3", "needs more separation"
+        ),
     ]
 
 
@@ -113,4 +121,15 @@ def spacing(swarm: "SwarmFlight") -> list[Criterion]:
 def clearance(swarm: "SwarmFlight") -> list[Criterion]:
     bound, cure = limit("clearance"), "an insect is underground; simulate the scenario again"
     lowest = swarm.census["lowest"]
-    return [Criterion("lowest insect", lowest, bound.value, "m", bound.source, lambda _: cure, floor=True, scale=1)]
+    return [
+        Criterion(
+            "lowest insect",
+            lowest,
+            bound.value,
+            "m",
+            bound.source,
+            lambda _: cure,
+            floor=True,
+            scale=1,
+        )
+    ]

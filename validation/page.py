@@ -32,9 +32,15 @@ def _embedded(figure: Figure) -> str:
 
 def _pictures(flight: Motion, report: Report) -> dict[str, str]:
     if not isinstance(flight, Flight):
-        return {"Its figures against their limits": _embedded(animal_plots.against_limits(flight, report.checks))}
+        return {
+            "Its figures against their limits": _embedded(
+                animal_plots.against_limits(flight, report.checks)
+            )
+        }
     return {
-        "Load, airspeed, roll rate, energy and drift against their limits": _embedded(plots.against_limits(flight, report.checks)),
+        "Load, airspeed, roll rate, energy and drift against their limits": _embedded(
+            plots.against_limits(flight, report.checks)
+        ),
         "The V-n diagram": _embedded(plots.vn_diagram(flight)),
     }
 
@@ -53,7 +59,11 @@ def _section(report: Report) -> dict[str, object]:
         "report": report,
         "route": _embedded(route),
         "bodies": [
-            {"name": flight.name, "type_name": flight.type_name, "pictures": _pictures(flight, report)}
+            {
+                "name": flight.name,
+                "type_name": flight.type_name,
+                "pictures": _pictures(flight, report),
+            }
             for flight in plotted
         ],
         "unplotted": len(flights) - len(plotted),

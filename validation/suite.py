@@ -12,7 +12,17 @@ from wingline import _sim
 from wingline.errors import WinglineError
 from wingline.track import Track, TrackLike
 from wingline.track import open as open_track
-from wingline.validation import attitude, bird, clearance, energy, envelope, hall, insects, integrity, swarm
+from wingline.validation import (
+    attitude,
+    bird,
+    clearance,
+    energy,
+    envelope,
+    hall,
+    insects,
+    integrity,
+    swarm,
+)
 from wingline.validation.bird import BirdFlight
 from wingline.validation.criteria import Criterion, judge
 from wingline.validation.flight import Flight

@@ -66,9 +66,13 @@ def bounds(swarm: SwarmFlight) -> list[Criterion]:
 def energy(swarm: SwarmFlight) -> list[Criterion]:
     """What speed and height gained, and turning and the crop took, the throttle must have paid."""
     feel, speed = swarm.feel, norm(swarm.flow)
-    above = np.clip((swarm.position[1] - feel["floor"]) / (feel["feed_height"] - feel["floor"]) / 2, 0, 1)
+    above = np.clip(
+        (swarm.position[1] - feel["floor"]) / (feel["feed_height"] - feel["floor"]) / 2, 0, 1
+    )
     banked = swarm.recorded("bank") / np.radians(feel["max_bank_deg"])
-    drag = feel["scrub"] * banked**2 / feel["cruise"] + feel["crop_drag"] * (1 - above**2 * (3 - 2 * above))
+    drag = feel["scrub"] * banked**2 / feel["cruise"] + feel["crop_drag"] * (
+        1 - above**2 * (3 - 2 * above)
+    )
     early, late = swarm.at_window_ends((speed**2 / 2 + feel["gravity"] * swarm.position[1])[None])
     power = (late - early)[0] / swarm.window_length + swarm.mean_over_window(drag * speed**2)
     thrust = power / swarm.mean_over_window(speed)

@@ -70,9 +70,12 @@ class Track:
     def insects(self, frame: int) -> NDArray[Any]:
         """Every insect's position at one frame, in metres, as [insect, 3]."""
         if not 0 <= frame < self.frame_count:
-            raise WinglineError(f"{self.path}: frames run from 0 to {self.frame_count - 1}, not {frame}")
+            raise WinglineError(
+                f"{self.path}: frames run from 0 to {self.frame_count - 1}, not {frame}"
+            )
         origin, step, offset = (
-            self.read_frames(f"/swarm/insects/{name}", frame, 1)[0] for name in ("origin", "step", "offset")
+            self.read_frames(f"/swarm/insects/{name}", frame, 1)[0]
+            for name in ("origin", "step", "offset")
         )
         swarm = self.read("/swarm/insects/swarm") if len(self.names) > 1 else 0
         return offset * step[swarm, None] + origin[swarm]

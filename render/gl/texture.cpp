@@ -45,7 +45,8 @@ Texture multisample_texture(GLenum format, Size size, int samples) {
 
 void compare_depth(const Texture& texture, bool compare) {
   glBindTexture(texture.kind, texture.id);
-  glTexParameteri(texture.kind, GL_TEXTURE_COMPARE_MODE, compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+  glTexParameteri(texture.kind, GL_TEXTURE_COMPARE_MODE,
+                  compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
 }
 
 Texture upload(const Image& image, GLenum format, Tiling tiling) {
@@ -65,7 +66,8 @@ Texture upload(const Image& image, GLenum format, Tiling tiling) {
 
 void refill(const Texture& texture, const Image& image) {
   glBindTexture(texture.kind, texture.id);
-  glTexSubImage2D(texture.kind, 0, 0, 0, image.size.width, image.size.height, kLayouts.at(image.channels - 1), GL_FLOAT, image.values.data());
+  glTexSubImage2D(texture.kind, 0, 0, 0, image.size.width, image.size.height,
+                  kLayouts.at(image.channels - 1), GL_FLOAT, image.values.data());
 }
 
 Target::Target(std::initializer_list<Texture> colours, const Texture& depth)

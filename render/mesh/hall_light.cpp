@@ -27,7 +27,8 @@ double openness_of(const Vertex& vertex, const Hall& hall, std::span<const Solid
     double room = std::min({above.y(), hall.size.x() / 2 - std::abs(above.x()),
                             hall.window_z() - std::abs(above.z()), height});
     for (const Solid* solid : near) {
-      room = std::min(room, solid->distance(above) + (solid->kind == Solid::kBalustrade ? 0.4 * height : 0));
+      room = std::min(
+          room, solid->distance(above) + (solid->kind == Solid::kBalustrade ? 0.4 * height : 0));
     }
     open *= mix(0.64, 1.0, clamp01(room / height));
   }
@@ -45,7 +46,8 @@ Hit first_hit(std::span<const Solid> solids, const Vec3& from, const Vec3& ray) 
   return first;
 }
 
-std::vector<Exposure> expose(const HallPart& part, const Hall& hall, std::span<const Solid> solids) {
+std::vector<Exposure> expose(const HallPart& part, const Hall& hall,
+                             std::span<const Solid> solids) {
   constexpr int kPoints = 16;  // on the window
   std::vector<Exposure> exposures(part.mesh.vertices.size());
   if (part.outdoors) return exposures;
@@ -53,9 +55,11 @@ std::vector<Exposure> expose(const HallPart& part, const Hall& hall, std::span<c
   std::vector<const Solid*> near;
   std::vector<const Solid*> large;
   for (const Solid& solid : solids) {
-    if (&solid == part.solid || solid.kind == Solid::kWall || solid.kind == Solid::kWindow) continue;
+    if (&solid == part.solid || solid.kind == Solid::kWall || solid.kind == Solid::kWindow)
+      continue;
     if (bounds.exteriorDistance(solid.centre) < solid.half_size.norm() + 3) near.push_back(&solid);
-    if (solid.kind == Solid::kShaft || solid.kind == Solid::kArcade || solid.kind == Solid::kCounter) {
+    if (solid.kind == Solid::kShaft || solid.kind == Solid::kArcade ||
+        solid.kind == Solid::kCounter) {
       large.push_back(&solid);
     }
   }
@@ -67,7 +71,8 @@ std::vector<Exposure> expose(const HallPart& part, const Hall& hall, std::span<c
     exposures[i].openness = openness_of(vertex, hall, near);
     for (int k = 0; k < kPoints; ++k) {
       const Vec3 share((k + 0.5) / kPoints - 0.5, (k * 7 % kPoints + 0.5) / kPoints, 0);
-      const Vec3 way = Vec3(0, hall.sill, hall.window_z() + hall.wall) + share.cwiseProduct(size) - from;
+      const Vec3 way =
+          Vec3(0, hall.sill, hall.window_z() + hall.wall) + share.cwiseProduct(size) - from;
       const Vec3 ray = way.normalized();
       const double cosines = ray.dot(vertex.normal) * ray.z();
       if (cosines <= 0 || std::ranges::any_of(large, [&](const Solid* solid) {

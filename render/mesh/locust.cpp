@@ -10,14 +10,16 @@ Rgb ochre() { return {0.5, 0.3, 0.05}; }
 Rgb umber() { return {0.1, 0.045, 0.02}; }
 
 /// A spindle that is fattest at `belly` of its length.
-void add_limb(Mesh& mesh, const Vec3& from, const Vec3& to, double radius, double belly, const Rgb& colour) {
+void add_limb(Mesh& mesh, const Vec3& from, const Vec3& to, double radius, double belly,
+              const Rgb& colour) {
   const Vec3 along = (to - from).normalized();
   const Vec3 first = along.cross(Vec3(1, 0.1, 0.05)).normalized();
   mesh.add_sheet(4, 3, [&](double u, double v) {
     const double share = v < 0.5 ? 3 * v * belly : mix(belly, 1.0, 1.5 * v - 0.5);
     Vertex vertex;
-    vertex.position = mix(from, to, share) + (first * std::cos(kTwoPi * u) + along.cross(first) * std::sin(kTwoPi * u)) *
-                                                 (radius * (0.25 + 2.6 * v * (1 - v) * (1.5 - v)));
+    vertex.position = mix(from, to, share) +
+                      (first * std::cos(kTwoPi * u) + along.cross(first) * std::sin(kTwoPi * u)) *
+                          (radius * (0.25 + 2.6 * v * (1 - v) * (1.5 - v)));
     vertex.colour = colour;
     return vertex;
   });
@@ -28,16 +30,19 @@ void add_limb(Mesh& mesh, const Vec3& from, const Vec3& to, double radius, doubl
 Mesh locust_body() {
   Mesh mesh;
   mesh.add_sheet(8, 16, [](double u, double v) {
-    const double girth = std::sqrt(clamp01(v * 14)) * std::sqrt(clamp01((1 - v) * 5)) * (1 - 0.35 * ramp(v, 0.3, 0.9));
+    const double girth = std::sqrt(clamp01(v * 14)) * std::sqrt(clamp01((1 - v) * 5)) *
+                         (1 - 0.35 * ramp(v, 0.3, 0.9));
     const double ring = v > 0.4 ? 0.5 + 0.5 * std::cos(kPi * 16 * v) : 0;
     Vertex vertex;
-    vertex.position = {0.0046 * girth * std::sin(kTwoPi * u), 0.0062 * girth * std::cos(kTwoPi * u) - 0.003 * v * v, 0.02 - 0.064 * v};
+    vertex.position = {0.0046 * girth * std::sin(kTwoPi * u),
+                       0.0062 * girth * std::cos(kTwoPi * u) - 0.003 * v * v, 0.02 - 0.064 * v};
     vertex.colour = mix(ochre(), umber(), 0.45 * ring + 0.35 * clamp01(std::cos(kTwoPi * u)));
     return vertex;
   });
   for (const double side : {-1.0, 1.0}) {
     const auto at = [&](double x, double y, double z) { return Vec3(side * x, y, z); };
-    add_limb(mesh, at(0.0036, 0.001, 0.0165), at(0.0032, 0.0058, 0.0158), 0.002, 0.4, umber() * 0.4);
+    add_limb(mesh, at(0.0036, 0.001, 0.0165), at(0.0032, 0.0058, 0.0158), 0.002, 0.4,
+             umber() * 0.4);
     add_limb(mesh, at(0.0012, 0.004, 0.019), at(0.006, 0.011, 0.031), 0.0005, 0.4, umber());
     add_limb(mesh, at(0.005, -0.003, -0.003), at(0.008, 0.005, -0.032), 0.0028, 0.25, ochre());
     add_limb(mesh, at(0.008, 0.005, -0.032), at(0.008, -0.011, -0.016), 0.0008, 0.4, umber() * 2);

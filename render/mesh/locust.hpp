@@ -9,8 +9,8 @@ inline constexpr double kLocustSpan = 0.135;  // m, as drawn
 /// A locust's body and legs.
 Mesh locust_body();
 
-/// Its four wings, spread level. `flex` is 1 on a hind wing, and `hinge` holds a vertex's place along
-/// and across its wing, each from 0 to 1.
+/// Its four wings, spread level. `flex` is 1 on a hind wing, and `hinge` holds a vertex's place
+/// along and across its wing, each from 0 to 1.
 Mesh locust_wings();
 
 }  // namespace wingline

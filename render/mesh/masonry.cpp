@@ -5,7 +5,9 @@
 namespace wingline {
 namespace {
 
-int cells(const Mesh& mesh, double length, double cell) { return std::clamp(static_cast<int>(length / (cell * mesh.cuts(1, 2)) + 0.7), 1, 160); }
+int cells(const Mesh& mesh, double length, double cell) {
+  return std::clamp(static_cast<int>(length / (cell * mesh.cuts(1, 2)) + 0.7), 1, 160);
+}
 
 Vertex at(Vertex style, const Vec3& position) {
   style.position = position;
@@ -29,7 +31,8 @@ void add_face(Mesh& mesh, const Vec3& corner, const Vec3& across, const Vec3& up
                  [&](double u, double v) { return at(style, corner + across * u + up * v); });
 }
 
-void add_moulded(Mesh& mesh, const Solid& box, const std::vector<Inset>& profile, const Vertex& style) {
+void add_moulded(Mesh& mesh, const Solid& box, const std::vector<Inset>& profile,
+                 const Vertex& style) {
   const auto corner = [&](int i, const Inset& point) -> Vec3 {
     const double along = i % 4 == 1 || i % 4 == 2 ? 1 : -1;
     const double across = i % 4 < 2 ? 1 : -1;
@@ -50,25 +53,30 @@ void add_moulded(Mesh& mesh, const Solid& box, const std::vector<Inset>& profile
   }
   const Inset& top = profile.back();
   const Inset& foot = profile.front();
-  add_face(mesh, corner(0, top), corner(1, top) - corner(0, top), corner(3, top) - corner(0, top), style, 0.3);
-  add_face(mesh, corner(0, foot), corner(3, foot) - corner(0, foot), corner(1, foot) - corner(0, foot), style, 0.7);
+  add_face(mesh, corner(0, top), corner(1, top) - corner(0, top), corner(3, top) - corner(0, top),
+           style, 0.3);
+  add_face(mesh, corner(0, foot), corner(3, foot) - corner(0, foot),
+           corner(1, foot) - corner(0, foot), style, 0.7);
 }
 
 void add_block(Mesh& mesh, const Vec3& low, const Vec3& high, const Vertex& style) {
-  add_moulded(mesh, {Solid::kWall, (low + high) / 2, (high - low) / 2}, {{0, 0}, {0, high.y() - low.y()}}, style);
+  add_moulded(mesh, {Solid::kWall, (low + high) / 2, (high - low) / 2},
+              {{0, 0}, {0, high.y() - low.y()}}, style);
 }
 
 void add_turned(Mesh& mesh, const Vec3& foot, double height, std::array<int, 2> cuts,
                 const std::function<double(double, double)>& radius_at, const Vertex& style) {
   mesh.add_sheet(cuts[0], cuts[1], [&](double u, double v) {
     const double radius = radius_at(u, v);
-    Vertex vertex = at(style, foot + Vec3(radius * std::sin(kTwoPi * u), height * v, radius * std::cos(kTwoPi * u)));
+    Vertex vertex = at(style, foot + Vec3(radius * std::sin(kTwoPi * u), height * v,
+                                          radius * std::cos(kTwoPi * u)));
     vertex.flex *= u;
     return vertex;
   });
 }
 
-void add_arch(Mesh& mesh, const Arch& arch, const Vertex& wall, const Vertex& trim, const Vertex* back) {
+void add_arch(Mesh& mesh, const Arch& arch, const Vertex& wall, const Vertex& trim,
+              const Vertex* back) {
   const int voussoirs = mesh.cuts(20, 14);
   const Vec3 up = Vec3::UnitY();
   const Vec3 out = arch.across.cross(up);
@@ -98,15 +106,19 @@ void add_arch(Mesh& mesh, const Arch& arch, const Vertex& wall, const Vertex& tr
   const double jamb = arch.spring - arch.sill;
   add_face(mesh, point(-half, arch.sill), -out * arch.depth, up * jamb, trim);
   add_face(mesh, point(half, arch.sill, -arch.depth), out * arch.depth, up * jamb, trim);
-  if (jamb > 0) add_face(mesh, point(-half, arch.sill), arch.across * (2 * half), -out * arch.depth, trim);
-  const std::array<std::array<double, 2>, 5> band{{{0, -arch.depth}, {0, 0.015}, {0.24, 0.015}, {0.3, 0.06}, {0.36, 0}}};
+  if (jamb > 0)
+    add_face(mesh, point(-half, arch.sill), arch.across * (2 * half), -out * arch.depth, trim);
+  const std::array<std::array<double, 2>, 5> band{
+      {{0, -arch.depth}, {0, 0.015}, {0.24, 0.015}, {0.3, 0.06}, {0.36, 0}}};
   for (std::size_t k = 0; k + 1 < band.size(); ++k) {
     mesh.add_sheet(voussoirs, 1, [&](double u, double v) {
-      return at(trim, curve(u, half + mix(band[k][0], band[k + 1][0], v), mix(band[k][1], band[k + 1][1], v)));
+      return at(trim, curve(u, half + mix(band[k][0], band[k + 1][0], v),
+                            mix(band[k][1], band[k + 1][1], v)));
     });
   }
   if (back != nullptr) {
-    add_face(mesh, point(-half, arch.sill, -arch.depth), arch.across * (2 * half), up * (jamb + half), *back);
+    add_face(mesh, point(-half, arch.sill, -arch.depth), arch.across * (2 * half),
+             up * (jamb + half), *back);
   }
 }
 

@@ -20,7 +20,8 @@ struct Inset {
 };
 
 /// A box whose sides follow a profile from its foot to its top, mitred at the corners.
-void add_moulded(Mesh& mesh, const Solid& box, const std::vector<Inset>& profile, const Vertex& style);
+void add_moulded(Mesh& mesh, const Solid& box, const std::vector<Inset>& profile,
+                 const Vertex& style);
 
 /// A plain box between two corners.
 void add_block(Mesh& mesh, const Vec3& low, const Vec3& high, const Vertex& style);
@@ -40,6 +41,7 @@ struct Arch {
 };
 
 /// `back` closes the opening, if it is not null.
-void add_arch(Mesh& mesh, const Arch& arch, const Vertex& wall, const Vertex& trim, const Vertex* back);
+void add_arch(Mesh& mesh, const Arch& arch, const Vertex& wall, const Vertex& trim,
+              const Vertex* back);
 
 }  // namespace wingline

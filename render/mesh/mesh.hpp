@@ -24,7 +24,7 @@ struct Vertex {
   Finish finish = Finish::kStone;
   Part part = Part::kFixed;
   Vec3 hinge = Vec3::Zero();  // the point on its part's hinge line that the vertex turns about
-  double flex = 0;            // the share of a wingtip's rise that it takes; on a column, flutes round
+  double flex = 0;  // the share of a wingtip's rise that it takes; on a column, flutes round
   // Painted regions have sharp outlines: each lies where its value, interpolated, is above 0.
   double accent = -1;
   double glass = -1;  // m inside the canopy's rim
@@ -36,7 +36,9 @@ struct Mesh {
   std::vector<std::uint32_t> triangles;  // three indices each
 
   /// How many times to cut something, at this mesh's detail.
-  [[nodiscard]] int cuts(int fine, int coarse) const { return detail == Detail::kFine ? fine : coarse; }
+  [[nodiscard]] int cuts(int fine, int coarse) const {
+    return detail == Detail::kFine ? fine : coarse;
+  }
 
   /// Adds a smooth sheet of `across` by `along` quads; `vertex_at` takes two numbers from 0 to 1.
   /// Normals are computed: the front is on the side of the first direction crossed with the second.

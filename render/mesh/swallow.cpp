@@ -25,7 +25,8 @@ class Builder {
  public:
   Builder(Posture posture, Detail detail)
       : folded_(posture == Posture::kFolded), fine_(detail == Detail::kFine) {
- mesh_.detail = detail; }
+    mesh_.detail = detail;
+  }
 
   Mesh build() {
     add_body();
@@ -40,7 +41,8 @@ class Builder {
  private:
   /// A standing bird fluffs its feathers out.
   [[nodiscard]] double girth(double z) const {
-    const double nose = std::sqrt(clamp01(1 - std::pow(clamp01((z - 0.034) / (kFace - 0.034)), 2.3)));
+    const double nose =
+        std::sqrt(clamp01(1 - std::pow(clamp01((z - 0.034) / (kFace - 0.034)), 2.3)));
     const double trunk = (folded_ ? 0.0095 : 0.0068) * bell(z, -0.002, 0.025);
     return nose * (0.0035 + 0.0072 * ramp(z, kVent, -0.01) + trunk);
   }
@@ -83,7 +85,8 @@ class Builder {
   }
 
   /// A closed, tapered rod.
-  void add_rod(const Vec3& from, const Vec3& to, const Vec3& radii, const Vertex& style, bool pointed) {
+  void add_rod(const Vec3& from, const Vec3& to, const Vec3& radii, const Vertex& style,
+               bool pointed) {
     const Vec3 along = (to - from).normalized();
     const Vec3 first = along.cross(Vec3(0.02, 1, 0.4)).normalized();
     mesh_.add_sheet(8, 6, [&](double u, double v) {
@@ -102,7 +105,8 @@ class Builder {
     horn.part = Part::kHead;
     horn.flex = 1;
     const Vec3 eye = skin(0.0395, side * 1.2, -0.0009);
-    add_rod(eye - Vec3(0, 0, 0.0023), eye + Vec3(0, 0, 0.0023), Vec3::Constant(0.0022), horn, false);
+    add_rod(eye - Vec3(0, 0, 0.0023), eye + Vec3(0, 0, 0.0023), Vec3::Constant(0.0022), horn,
+            false);
     const Vec3 gape(0, spine(kFace) + side * 0.0005, kFace - 0.003);
     add_rod(gape, {0, spine(kFace) - 0.0006, kFace + 0.0068}, {0.0046, 0.0018, 0}, horn, true);
 
@@ -166,7 +170,8 @@ class Builder {
   void add_wing(double side) {
     for (int i = 0; i < 6; ++i) {
       const double x = 0.012 + 0.0082 * i;
-      add_flight_feather(side, {x, 0.008}, {x + 0.0012 * i, -0.029 - 0.0004 * i}, 14, 1 + 0.15 * (i % 2));
+      add_flight_feather(side, {x, 0.008}, {x + 0.0012 * i, -0.029 - 0.0004 * i}, 14,
+                         1 + 0.15 * (i % 2));
     }
     for (int i = 0; i < 9; ++i) {
       const double t = i / 8.0;
@@ -180,9 +185,11 @@ class Builder {
         const double x = mix(0.007, 0.122, u);
         const double hem = fine_ ? 0.07 * std::abs(std::sin(kPi * 12 * u)) : 0;
         const double chord = 0.033 * std::pow(1 - u * u, 1.2) * (1 + hem * v * v) + 0.0005;
-        const double thick = 0.0036 * (1 - 0.8 * u) * std::sqrt(v) * (1 - v) * 2.6 + 0.0009 * ramp(v, 0, 0.1);
+        const double thick =
+            0.0036 * (1 - 0.8 * u) * std::sqrt(v) * (1 - v) * 2.6 + 0.0009 * ramp(v, 0, 0.1);
         Vertex vertex = wing(side, x, leading_edge(x) - chord * v, face * thick);
-        vertex.colour = face > 0 ? steel_blue() : mix(Rgb(0.85 * cream()), Rgb(3 * soot()), ramp(u, 0.35, 0.75));
+        vertex.colour = face > 0 ? steel_blue()
+                                 : mix(Rgb(0.85 * cream()), Rgb(3 * soot()), ramp(u, 0.35, 0.75));
         vertex.gloss = face > 0 ? 1 : 0;
         return vertex;
       });
@@ -201,7 +208,8 @@ class Builder {
         Vertex vertex;
         vertex.position = {side * (0.0006 * i + length * v * std::sin(angle) + aside),
                            spine(z) + 0.0012 - 0.0004 * i - 0.12 * aside, z};
-        const double window = i > 0 && fine_ ? bell(v * length, 0.021 + 0.0026 * i, 0.004) * bell(u, 0.5, 0.25) : 0;
+        const double window =
+            i > 0 && fine_ ? bell(v * length, 0.021 + 0.0026 * i, 0.004) * bell(u, 0.5, 0.25) : 0;
         vertex.colour = mix(Rgb(soot() * 0.6 + steel_blue() * 0.4), cream(), window);
         vertex.gloss = 0.5;
         vertex.accent = 1;
@@ -225,7 +233,8 @@ WingJoints wing_joints(const BirdState& state) {
   const double standing = clamp01(state.sweep / kFoldedSweep);
   const double drawn_in = 0.36 * state.stroke * ramp(rising, -0.3, 1);
   return {state.flap, -0.55 * state.stroke * (rising + 0.25) * (1 - standing),
-          0.3 * state.stroke * rising * (1 - standing), mix(drawn_in, 1.0, standing), standing * standing};
+          0.3 * state.stroke * rising * (1 - standing), mix(drawn_in, 1.0, standing),
+          standing * standing};
 }
 
 }  // namespace wingline

@@ -27,7 +27,9 @@ gl::Triangles upload(Detail detail) {
 /// A standing bird looks about in quick turns of its head, a second or so apart.
 double glance(double time, std::size_t bird) {
   const double beats = time * 0.8 + static_cast<double>(bird) * 0.37;
-  const auto look = [&](double beat) { return 0.85 * std::sin(beat * beat * 1.7 + static_cast<double>(bird)); };
+  const auto look = [&](double beat) {
+    return 0.85 * std::sin(beat * beat * 1.7 + static_cast<double>(bird));
+  };
   const double beat = std::floor(beats);
   return mix(look(beat - 1), look(beat), ramp(beats - beat, 0, 0.13));
 }
@@ -47,7 +49,9 @@ void BirdPass::draw_bird(gl::Program& program, const Moment& now, std::size_t bi
   const BirdState& state = now.birds[bird];
   const WingJoints joints = wing_joints(state);
   const double scale = stage_.traits()[bird].span / kSwallowSpan;
-  program.set("world_from_body", Eigen::Matrix3d(scale * state.orientation.normalized().toRotationMatrix()))
+  program
+      .set("world_from_body",
+           Eigen::Matrix3d(scale * state.orientation.normalized().toRotationMatrix()))
       .set("origin", state.position)
       .set("joints", Eigen::Vector4d(joints.shoulder, joints.wrist, joints.twist, joints.folded))
       .set("standing", joints.standing)
@@ -55,7 +59,8 @@ void BirdPass::draw_bird(gl::Program& program, const Moment& now, std::size_t bi
   model.draw();
 }
 
-std::vector<Eigen::AlignedBox3d> BirdPass::draw(const Moment& now, const View& view, const std::function<void(gl::Program&)>& describe) {
+std::vector<Eigen::AlignedBox3d> BirdPass::draw(const Moment& now, const View& view,
+                                                const std::function<void(gl::Program&)>& describe) {
   std::vector<Eigen::AlignedBox3d> boxes;
   describe(lit_program_);
   const Eigen::Matrix4d clip_from_world = view.clip_from_world();
@@ -72,7 +77,8 @@ std::vector<Eigen::AlignedBox3d> BirdPass::draw(const Moment& now, const View& v
 void BirdPass::draw_shadows(const Moment& now, const Eigen::Matrix4d& clip_from_world) {
   flat_program_.use().set("clip_from_world", clip_from_world);
   for (std::size_t bird = 0; bird < now.birds.size(); ++bird) {
-    if (is_seen(bounds_of(now, bird), clip_from_world)) draw_bird(flat_program_, now, bird, coarse_);
+    if (is_seen(bounds_of(now, bird), clip_from_world))
+      draw_bird(flat_program_, now, bird, coarse_);
   }
 }
 

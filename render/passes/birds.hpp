@@ -13,7 +13,8 @@ class BirdPass {
 
   /// `describe` must use the program and give it the scene's uniforms. Returns a box round each
   /// bird that was drawn.
-  std::vector<Eigen::AlignedBox3d> draw(const Moment& now, const View& view, const std::function<void(gl::Program&)>& describe);
+  std::vector<Eigen::AlignedBox3d> draw(const Moment& now, const View& view,
+                                        const std::function<void(gl::Program&)>& describe);
 
   void draw_shadows(const Moment& now, const Eigen::Matrix4d& clip_from_world);
 

@@ -9,8 +9,8 @@ namespace {
 constexpr double kGrazing = 0.02;  // a sun less square on to the window than this does not enter
 constexpr double kShadowMargin = 0.1;  // m round the glass
 
-/// Takes a point back along the beam to the glass. Its x and y run from -1 to 1 over the window, and
-/// its z from the glass to the far end of the hall.
+/// Takes a point back along the beam to the glass. Its x and y run from -1 to 1 over the window,
+/// and its z from the glass to the far end of the hall.
 Eigen::Matrix4d beam_transform(const Hall& hall, const Vec3& to_sun) {
   const Vec3 slope = to_sun / std::max(to_sun.z(), kGrazing);
   Eigen::Affine3d onto_glass = Eigen::Affine3d::Identity();
@@ -25,15 +25,17 @@ Eigen::Matrix4d beam_transform(const Hall& hall, const Vec3& to_sun) {
 
 }  // namespace
 
-Daylight::Daylight(const Stage& stage, const Quality& quality, Size picture, const gl::Texture& mottling)
+Daylight::Daylight(const Stage& stage, const Quality& quality, Size picture,
+                   const gl::Texture& mottling)
     : stage_(stage),
       mottling_(mottling),
       steps_(static_cast<int>(8 / quality.step_scale) + 1),
-      shadows_(gl::blank_texture(GL_DEPTH_COMPONENT32F, Size{3, 5}.scaled(quality.ground_texels / 4.0))),
+      shadows_(
+          gl::blank_texture(GL_DEPTH_COMPONENT32F, Size{3, 5}.scaled(quality.ground_texels / 4.0))),
       shadow_target_({}, shadows_),
       beam_(GL_RG32F, {120, 200}),
       marched_(GL_RGBA16F, picture.scaled(0.62 * quality.air_scale)),
- shafts_(GL_RGBA16F, marched_.texture.size) {}
+      shafts_(GL_RGBA16F, marched_.texture.size) {}
 
 void Daylight::find_glows(const Vec3& to_sun) {
   constexpr int kRays = 12;  // along each side of a part; enough that the means do not flicker
@@ -55,8 +57,7 @@ void Daylight::find_glows(const Vec3& to_sun) {
   }
 }
 
-void Daylight::update(const Moment& now, const View& view,
-                      const std::function<void()>& cast) {
+void Daylight::update(const Moment& now, const View& view, const std::function<void()>& cast) {
   beam_from_world_ = beam_transform(stage_.hall(), now.to_sun());
   find_glows(now.to_sun());
 
@@ -96,7 +97,8 @@ void Daylight::describe(gl::Program& program) const {
   for (std::size_t i = 0; i < glows_.size(); ++i) {
     Eigen::Vector4d place;
     place << glows_[i].position, glows_[i].area;
-    program.set(text("glow_places[", i, "]"), place).set(text("glow_facings[", i, "]"), glows_[i].facing);
+    program.set(text("glow_places[", i, "]"), place)
+        .set(text("glow_facings[", i, "]"), glows_[i].facing);
   }
 }
 

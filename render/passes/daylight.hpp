@@ -14,8 +14,7 @@ class Daylight {
   Daylight(const Stage& stage, const Quality& quality, Size picture, const gl::Texture& mottling);
 
   /// `cast` draws whatever throws a shadow, through `beam_from_world()`.
-  void update(const Moment& now, const View& view,
-              const std::function<void()>& cast);
+  void update(const Moment& now, const View& view, const std::function<void()>& cast);
 
   [[nodiscard]] const Eigen::Matrix4d& beam_from_world() const { return beam_from_world_; }
 
@@ -39,9 +38,9 @@ class Daylight {
   std::array<Glow, 6> glows_;
   gl::Texture shadows_;
   gl::Target shadow_target_;
-  gl::Surface beam_;    // over the window: what the glass lets in, and how far that gets
+  gl::Surface beam_;     // over the window: what the glass lets in, and how far that gets
   gl::Surface marched_;  // over the picture: the dust's light in each quarter of the way through
-  gl::Surface shafts_;  // the same, smoothed
+  gl::Surface shafts_;   // the same, smoothed
   gl::Program beam_program_{"beam.frag"};
   gl::Program shaft_program_{"shafts.frag"};
   gl::Program blur_program_{"shafts_blur.frag"};

@@ -31,7 +31,9 @@ Fields::Fields(const Stage& stage, const Quality& quality)
       crowns_(farm_trees(stage.farm())),
       yard_(upload(farmyard_mesh(stage.farm()))),
       mottling_(gl::upload(mottling(512), GL_RGBA8, gl::Tiling::kAllWithMipmaps)),
-      stripped_{{stage.farm().columns(), stage.farm().rows()}, 1, std::vector<float>(stage.patches().size())},
+      stripped_{{stage.farm().columns(), stage.farm().rows()},
+                1,
+                std::vector<float>(stage.patches().size())},
       stripped_texture_(gl::upload(stripped_, GL_R32F, gl::Tiling::kNone)),
       shade_(GL_R8, {quality.ground_texels, quality.ground_texels}) {}
 
@@ -59,7 +61,8 @@ void Fields::describe(gl::Program& program) const {
   program.set("mottling", mottling_)
       .set("stripped", stripped_texture_)
       .set("shade", shade_.texture)
-      .set("farm", Eigen::Vector4d(farm.width / 2, farm.length / 2, farm.columns() * farm.patch, farm.rows() * farm.patch))
+      .set("farm", Eigen::Vector4d(farm.width / 2, farm.length / 2, farm.columns() * farm.patch,
+                                   farm.rows() * farm.patch))
       .set("crop_height", farm.crop_height)
       .set("wind", farm.wind)
       .set("plant_reach", plant_reach_);
@@ -71,8 +74,9 @@ gl::Rows Fields::plants(const View& view) const {
   const Vec3 reach = Vec3(0.7, 1.3, 0.7) * farm.crop_height;
   std::vector<std::pair<double, Vec3>> found;
   const auto span = [&](double middle, double pitch, double half) {
-    return std::pair{static_cast<int>(std::ceil(std::clamp(middle - plant_reach_, -half, half) / pitch)),
-                     static_cast<int>(std::ceil(std::clamp(middle + plant_reach_, -half, half) / pitch))};
+    return std::pair{
+        static_cast<int>(std::ceil(std::clamp(middle - plant_reach_, -half, half) / pitch)),
+        static_cast<int>(std::ceil(std::clamp(middle + plant_reach_, -half, half) / pitch))};
   };
   const auto [north, south] = span(view.eye.z(), kRowPitch, farm.length / 2);
   const auto [west, east] = span(view.eye.x(), kPlantPitch, farm.width / 2);
@@ -80,7 +84,8 @@ gl::Rows Fields::plants(const View& view) const {
     for (int place = west; place < east; ++place) {
       const Vec3 foot(place * kPlantPitch, 0, row * kRowPitch);
       const double range = (foot - view.eye).norm();
-      if (range < plant_reach_ && is_seen({foot - reach, foot + reach}, clip_from_world)) found.emplace_back(range, foot);
+      if (range < plant_reach_ && is_seen({foot - reach, foot + reach}, clip_from_world))
+        found.emplace_back(range, foot);
     }
   }
   std::ranges::stable_sort(found, {}, [](const auto& each) { return each.first; });
@@ -90,7 +95,8 @@ gl::Rows Fields::plants(const View& view) const {
 }
 
 gl::Rows Fields::trees(const View* seen_from) const {
-  const Eigen::Matrix4d clip_from_world = seen_from != nullptr ? seen_from->clip_from_world() : Eigen::Matrix4d::Zero();
+  const Eigen::Matrix4d clip_from_world =
+      seen_from != nullptr ? seen_from->clip_from_world() : Eigen::Matrix4d::Zero();
   gl::Rows rows;
   for (const Crown& crown : crowns_) {
     const Vec3 reach = Vec3::Constant(1.3 * crown.radius);

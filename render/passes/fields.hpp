@@ -32,9 +32,9 @@ class Fields {
   gl::Texture mottling_;
   Image stripped_;
   gl::Texture stripped_texture_;
-  gl::Surface shade_;                // from above: the share of the sun that trees and buildings leave
+  gl::Surface shade_;  // from above: the share of the sun that trees and buildings leave
   Vec3 shaded_for_ = Vec3::Zero();  // the sun; keeping the shade only saves drawing it again
-  double plant_reach_ = 0;           // m from the eye
+  double plant_reach_ = 0;          // m from the eye
   gl::Quads plant_strips_{1};
   gl::Quads tree_quads_{2};
   gl::Program plant_program_{"plant.frag", "plant.vert"};

@@ -3,7 +3,9 @@
 namespace wingline {
 
 FocusPass::FocusPass(Size size)
-    : sharp_(GL_RGBA16F, size), shrunk_(GL_RGBA32F, size.scaled(0.5)), blurred_(GL_RGBA16F, size.scaled(0.5)) {}
+    : sharp_(GL_RGBA16F, size),
+      shrunk_(GL_RGBA32F, size.scaled(0.5)),
+      blurred_(GL_RGBA16F, size.scaled(0.5)) {}
 
 void FocusPass::describe(gl::Program& program, const CameraState& camera, const View& view) const {
   program.set("sharp", sharp_.texture)

@@ -9,21 +9,25 @@ namespace wingline {
 namespace {
 
 // All chosen by eye.
-constexpr float kArea = 0.0024F;     // m2 that an insect hides, wings and all
-constexpr float kFarGain = 34;       // on that, from `kFar` on
-constexpr float kFar = 230;          // m
+constexpr float kArea = 0.0024F;  // m2 that an insect hides, wings and all
+constexpr float kFarGain = 34;    // on that, from `kFar` on
+constexpr float kFar = 230;       // m
 constexpr float kShadowGain = 22;
-constexpr float kModelFrom = 21;     // pixels of span
+constexpr float kModelFrom = 21;  // pixels of span
 constexpr float kWingsFrom = 3.5F;
 constexpr Size kShadowSize{256, 192};
-constexpr int kCoarser = 4;          // texels to a cell of the swarm's shadow on itself
+constexpr int kCoarser = 4;  // texels to a cell of the swarm's shadow on itself
 constexpr int kLayers = 32;
 
 /// Spreads `amount` about a point under a tent, which keeps its sum at any radius from 1 up.
 template <std::size_t kChannels>
-void add_tent(Image& image, const Eigen::Vector2f at, float radius, const std::array<float, kChannels> amount) {
+void add_tent(Image& image, const Eigen::Vector2f at, float radius,
+              const std::array<float, kChannels> amount) {
   const Eigen::Array2i low = (at.array() + 0.5F - radius).floor().cast<int>().max(0);
-  const Eigen::Array2i high = (at.array() + 0.5F + radius).floor().cast<int>().min(Eigen::Array2i(image.size.width, image.size.height));
+  const Eigen::Array2i high = (at.array() + 0.5F + radius)
+                                  .floor()
+                                  .cast<int>()
+                                  .min(Eigen::Array2i(image.size.width, image.size.height));
   const float per_radius = 1 / radius;
   const auto weight = [&](int texel, float middle) {
     return (1 - std::abs(static_cast<float>(texel) + 0.5F - middle) * per_radius) * per_radius;
@@ -31,7 +35,8 @@ void add_tent(Image& image, const Eigen::Vector2f at, float radius, const std::a
   for (int y = low.y(); y < high.y(); ++y) {
     const float row = weight(y, at.y());
     for (int x = low.x(); x < high.x(); ++x) {
-      float* texel = &image.values[kChannels * (static_cast<std::size_t>(y) * image.size.width + x)];
+      float* texel =
+          &image.values[kChannels * (static_cast<std::size_t>(y) * image.size.width + x)];
       const float share = row * weight(x, at.x());
       for (std::size_t i = 0; i < kChannels; ++i) texel[i] += amount[i] * share;
     }
@@ -53,17 +58,24 @@ SmokePass::SmokePass(const Stage& stage, Size size)
 
 void SmokePass::update(const Moment& now) {
   places_ = stage_.insects(now.frame);
-  // Texels are a power of two in size and keep their places in the world, so the shadow does not crawl.
-  const Eigen::Matrix3f sun_from_world = wings_level(-now.to_sun()).conjugate().toRotationMatrix().cast<float>();
+  // Texels are a power of two in size and keep their places in the world, so the shadow does not
+  // crawl.
+  const Eigen::Matrix3f sun_from_world =
+      wings_level(-now.to_sun()).conjugate().toRotationMatrix().cast<float>();
   Eigen::AlignedBox3f box;
   for (const Eigen::Vector3f& place : places_) box.extend(sun_from_world * place);
   const Eigen::Array3f counts(kShadowSize.width, kShadowSize.height, kLayers);
   const Eigen::Array3f lattice(kCoarser, kCoarser, 1);
-  const Eigen::Array3f needed = (box.sizes().array() / (counts - 4 * lattice)).max(Eigen::Array3f(1, 0.5, 8));
-  const Eigen::Array3f cell = needed.unaryExpr([](float x) { return std::exp2(std::ceil(std::log2(x))); });
+  const Eigen::Array3f needed =
+      (box.sizes().array() / (counts - 4 * lattice)).max(Eigen::Array3f(1, 0.5, 8));
+  const Eigen::Array3f cell =
+      needed.unaryExpr([](float x) { return std::exp2(std::ceil(std::log2(x))); });
   const Eigen::Array3f corner = ((box.min().array() / (cell * lattice)).floor() - 1) * lattice;
-  const Eigen::Affine3f texel_from_world = Eigen::Translation3f(-corner.matrix()) * Eigen::Scaling(cell.inverse().matrix().eval()) * Eigen::Affine3f(sun_from_world);
-  shadow_from_world_ = (Eigen::Scaling(counts.inverse().matrix().eval()) * texel_from_world).matrix().cast<double>();
+  const Eigen::Affine3f texel_from_world = Eigen::Translation3f(-corner.matrix()) *
+                                           Eigen::Scaling(cell.inverse().matrix().eval()) *
+                                           Eigen::Affine3f(sun_from_world);
+  shadow_from_world_ =
+      (Eigen::Scaling(counts.inverse().matrix().eval()) * texel_from_world).matrix().cast<double>();
 
   constexpr int kWidth = kShadowSize.width / kCoarser;
   const float depth = kArea * kShadowGain / (cell.x() * cell.y());
@@ -73,7 +85,8 @@ void SmokePass::update(const Moment& now) {
   for (std::size_t i = 0; i < places_.size(); ++i) {
     const Eigen::Vector3f at = texel_from_world * places_[i];
     add_tent<1>(shadow_, at.head<2>(), 2, {depth});
-    const Eigen::Array3i index = (at.array() / lattice).max(0).min(counts / lattice - 1).cast<int>();
+    const Eigen::Array3i index =
+        (at.array() / lattice).max(0).min(counts / lattice - 1).cast<int>();
     cells[i] = static_cast<std::uint32_t>((index.y() * kWidth + index.x()) * kLayers + index.z());
     volume[cells[i]] += depth / (kCoarser * kCoarser);
   }
@@ -91,18 +104,23 @@ void SmokePass::update(const Moment& now) {
 }
 
 void SmokePass::splat(const Eigen::Vector2f& pixel, float area, float light, float per_depth) {
-  add_tent<4>(specks_, pixel, std::max(1.0F, 1.05F * std::sqrt(area)), {area, area * light, area * per_depth, 0});
+  add_tent<4>(specks_, pixel, std::max(1.0F, 1.05F * std::sqrt(area)),
+              {area, area * light, area * per_depth, 0});
 }
 
 std::vector<NearInsect> SmokePass::gather(const Moment& now, const View& view) {
   const bool last = now.frame + 1 == stage_.track().frame_count();
-  const Places others = stage_.insects(last ? std::max<std::size_t>(now.frame, 1) - 1 : now.frame + 1);
+  const Places others =
+      stage_.insects(last ? std::max<std::size_t>(now.frame, 1) - 1 : now.frame + 1);
 
   const Eigen::Matrix3f screen_from_world = view.screen_from_world.cast<float>();
   const Eigen::Vector3f eye = view.eye.cast<float>();
   const Eigen::Vector3f to_sun = now.to_sun().cast<float>();
-  const Eigen::Array2f half(static_cast<float>(view.size.width) / 2, static_cast<float>(view.size.height) / 2);
-  const auto pixel_of = [&](const Eigen::Vector3f& seen) -> Eigen::Vector2f { return (seen.head<2>().array() / seen.z() + 1) * half; };
+  const Eigen::Array2f half(static_cast<float>(view.size.width) / 2,
+                            static_cast<float>(view.size.height) / 2);
+  const auto pixel_of = [&](const Eigen::Vector3f& seen) -> Eigen::Vector2f {
+    return (seen.head<2>().array() / seen.z() + 1) * half;
+  };
   const auto per_pixel = static_cast<float>(1 / view.pixel_angle);
 
   std::vector<NearInsect> near;
@@ -110,15 +128,18 @@ std::vector<NearInsect> SmokePass::gather(const Moment& now, const View& view) {
   for (std::size_t id = 0; id < places_.size(); ++id) {
     const Eigen::Vector3f sight = places_[id] - eye;
     const Eigen::Vector3f seen = screen_from_world * sight;
-    if (seen.z() < 0.25F || seen.head<2>().lpNorm<Eigen::Infinity>() > 1.02F * seen.z() + 0.4F) continue;
+    if (seen.z() < 0.25F || seen.head<2>().lpNorm<Eigen::Infinity>() > 1.02F * seen.z() + 0.4F)
+      continue;
     const float per_depth = 1 / seen.z();
     const float scale = per_pixel * per_depth;  // pixels to the metre
     const float far = std::min(seen.z() / kFar, 1.0F);
     const bool flying = places_[id].y() > 1.1 * stage_.farm().crop_height;
-    const float area = kArea * (1 + (kFarGain - 1) * far * std::sqrt(far)) * scale * scale * (flying ? 1 : 0.4F);
+    const float area =
+        kArea * (1 + (kFarGain - 1) * far * std::sqrt(far)) * scale * scale * (flying ? 1 : 0.4F);
     // Wings pass the sun on, so they glow against it.
     const float sunward = std::max(sight.dot(to_sun) / sight.norm(), 0.0F);
-    const float light = sunlit_[id] * (0.04F + 0.15F * sunlit_[id] + 0.2F * sunward * sunward * sunward * sunward);
+    const float light =
+        sunlit_[id] * (0.04F + 0.15F * sunlit_[id] + 0.2F * sunward * sunward * sunward * sunward);
     if (scale * kLocustSpan < kWingsFrom) {
       splat(pixel_of(seen), area, light, per_depth);
       continue;
@@ -126,21 +147,29 @@ std::vector<NearInsect> SmokePass::gather(const Moment& now, const View& view) {
 
     const InsectTraits& own = stage_.insect_traits()[id];
     const double phase = kTwoPi * own.wingbeat_frequency * now.time + own.wingbeat_offset;
-    const Vec3 moved = (others[id] - places_[id]).cast<double>() * (last ? -stage_.fps() : stage_.fps());
-    const Vec3 velocity = moved - stage_.farm().wind * clamp01((places_[id].y() - 1.1 * stage_.farm().crop_height) / 2);
+    const Vec3 moved =
+        (others[id] - places_[id]).cast<double>() * (last ? -stage_.fps() : stage_.fps());
+    const Vec3 velocity =
+        moved -
+        stage_.farm().wind * clamp01((places_[id].y() - 1.1 * stage_.farm().crop_height) / 2);
     if (scale * kLocustSpan > kModelFrom) {
       near.push_back({places_[id].cast<double>(), velocity, phase, sunlit_[id], id});
       continue;
     }
     const Eigen::Vector3f nose = (velocity + Vec3(0.01, 0.02, 0)).normalized().cast<float>();
     for (const float along : {-0.03F, 0.0F, 0.025F}) {
-      splat(pixel_of(seen + screen_from_world * (nose * along)), 0.17F * area, 0.12F * sunlit_[id], per_depth);
+      splat(pixel_of(seen + screen_from_world * (nose * along)), 0.17F * area, 0.12F * sunlit_[id],
+            per_depth);
     }
     const auto flap = static_cast<float>(std::sin(phase));
-    const float glint = sunlit_[id] * 2 * std::pow(std::abs(std::sin(2 * flap + 3 * nose.dot(to_sun))), 24.0F);
+    const float glint =
+        sunlit_[id] * 2 * std::pow(std::abs(std::sin(2 * flap + 3 * nose.dot(to_sun))), 24.0F);
     for (const float side : {-0.04F, 0.04F}) {
-      const Eigen::Vector3f wing = flying ? Eigen::Vector3f(nose.z() * side, 0.025F * flap, -nose.x() * side) : nose * -0.02F;
-      splat(pixel_of(seen + screen_from_world * wing), 0.25F * area, 2.4F * light + (flying ? glint : 0), per_depth);
+      const Eigen::Vector3f wing =
+          flying ? Eigen::Vector3f(nose.z() * side, 0.025F * flap, -nose.x() * side)
+                 : nose * -0.02F;
+      splat(pixel_of(seen + screen_from_world * wing), 0.25F * area,
+            2.4F * light + (flying ? glint : 0), per_depth);
     }
   }
   gl::refill(speck_texture_, specks_);
@@ -151,7 +180,8 @@ void SmokePass::describe(gl::Program& program) const {
   program.set("swarm_shadow", shadow_texture_).set("shadow_from_world", shadow_from_world_);
 }
 
-void SmokePass::draw(const Moment& now, const View& view, const gl::Texture& depths, const gl::Surface& onto) {
+void SmokePass::draw(const Moment& now, const View& view, const gl::Texture& depths,
+                     const gl::Surface& onto) {
   const gl::Blending over(GL_ONE, GL_SRC_ALPHA, GL_ZERO, GL_ONE);
   onto.target.use();
   use_scene(program_, now, view).set("specks", speck_texture_).set("set", depths).fill();

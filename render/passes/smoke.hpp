@@ -13,10 +13,11 @@ struct NearInsect {
   std::size_t id;
 };
 
-/// The insects that are only specks, and the shadow of them all. Specks are summed on the CPU, which
-/// is several times faster than a software rasteriser's points.
+/// The insects that are only specks, and the shadow of them all. Specks are summed on the CPU,
+/// which is several times faster than a software rasteriser's points.
 ///
-/// A swarm at its true size is only a faint haze, so an insect is drawn larger the further off it is.
+/// A swarm at its true size is only a faint haze, so an insect is drawn larger the further off it
+/// is.
 class SmokePass {
  public:
   SmokePass(const Stage& stage, Size size);
@@ -31,7 +32,8 @@ class SmokePass {
   void describe(gl::Program& program) const;
 
   /// Lays the specks over a picture whose alpha is distance. `depths` is the set's.
-  void draw(const Moment& now, const View& view, const gl::Texture& depths, const gl::Surface& onto);
+  void draw(const Moment& now, const View& view, const gl::Texture& depths,
+            const gl::Surface& onto);
 
  private:
   using Places = std::vector<Eigen::Vector3f>;

@@ -4,8 +4,8 @@
 
 namespace wingline {
 
-/// A picture of solid things, with smooth edges. Whatever is drawn writes its distance along the view
-/// in alpha.
+/// A picture of solid things, with smooth edges. Whatever is drawn writes its distance along the
+/// view in alpha.
 ///
 /// It has two layers, because llvmpipe shades hidden surfaces too when it multisamples. The set is
 /// drawn once a pixel and its edges are then smoothed; creatures, whose wings are thinner than a
@@ -23,7 +23,8 @@ class SolidPass {
   [[nodiscard]] const gl::Texture& set() const { return set_; }
 
   /// Turns the depth test off, and writes the picture. The creatures lie within `boxes`.
-  void resolve(const View& view, std::span<const Eigen::AlignedBox3d> boxes, const gl::Surface& onto);
+  void resolve(const View& view, std::span<const Eigen::AlignedBox3d> boxes,
+               const gl::Surface& onto);
 
  private:
   gl::Texture set_;

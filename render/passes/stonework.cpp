@@ -37,7 +37,8 @@ Stonework::Stonework(const Stage& stage) : stage_(stage) {
   const std::vector<HallPart> fine = hall_parts(stage.hall(), stage.solids(), Detail::kFine);
   for (std::size_t i = 0; i < fine.size(); ++i) {
     const Model far = upload(coarse[i]);
-    pieces_.push_back({far, fine[i].outdoors ? far : upload(fine[i]), fine[i].mesh.bounds(), fine[i].casts, fine[i].outdoors});
+    pieces_.push_back({far, fine[i].outdoors ? far : upload(fine[i]), fine[i].mesh.bounds(),
+                       fine[i].casts, fine[i].outdoors});
   }
 }
 
@@ -70,8 +71,11 @@ void Stonework::draw(const View& view, const Eigen::Matrix4d& beam_from_world,
   for (const auto& [range, piece] : near_to_far) {
     const bool sunlit = piece->outdoors || is_seen(piece->bounds, beam_from_world);
     for (const auto& [finish, triangles] : piece->model(view)) {
-      const std::string defines = text("#define FINISH ", static_cast<int>(finish), "\n#define SUNLIT ", sunlit);
-      gl::Program& program = programs_.try_emplace({finish, sunlit}, "stone.frag", "stone.vert", defines).first->second;
+      const std::string defines =
+          text("#define FINISH ", static_cast<int>(finish), "\n#define SUNLIT ", sunlit);
+      gl::Program& program =
+          programs_.try_emplace({finish, sunlit}, "stone.frag", "stone.vert", defines)
+              .first->second;
       if (described.insert(&program).second) describe(program);
       program.use();
       triangles.draw();

@@ -26,7 +26,11 @@ gl::Triangles upload(const Mesh& mesh) {
 class FarmScene final : public Scene {
  public:
   FarmScene(const Stage& stage, const Quality& quality, Size size)
-      : size_(quality.supersampled(size)), fields_(stage, quality), smoke_(stage, size), solid_(size_), focus_(size_) {}
+      : size_(quality.supersampled(size)),
+        fields_(stage, quality),
+        smoke_(stage, size),
+        solid_(size_),
+        focus_(size_) {}
 
   void draw(const Moment& now, const View& final_view, const gl::Surface& picture) override {
     const View view(now.camera, size_);
@@ -63,8 +67,10 @@ class FarmScene final : public Scene {
   void draw_locust(const NearInsect& insect) {
     const double flying = ramp(insect.velocity.norm(), 0.4 * kAtRest, 2 * kAtRest);
     const auto own = static_cast<double>(insect.id % 1009);
-    const Vec3 nose = mix(direction(own, 0.5 + 0.5 * std::sin(own * own)), insect.velocity.normalized(), flying);
-    const Quat lie = wings_level(nose) * rotation(Vec3::UnitX(), -kNoseUp) * rotation(Vec3::UnitZ(), 0.35 * std::sin(own * 3));
+    const Vec3 nose =
+        mix(direction(own, 0.5 + 0.5 * std::sin(own * own)), insect.velocity.normalized(), flying);
+    const Quat lie = wings_level(nose) * rotation(Vec3::UnitX(), -kNoseUp) *
+                     rotation(Vec3::UnitZ(), 0.35 * std::sin(own * 3));
     locust_program_.set("world_from_body", Eigen::Matrix3d(lie.toRotationMatrix()))
         .set("origin", insect.position)
         .set("sunlit", insect.sunlit)

@@ -17,7 +17,7 @@ vec3 crop_at(vec2 p, vec2 blur, float fall, vec4 broad, float bare) {
   float gaps = max(stripes(p.y + 0.375, ROW_PITCH, 0.17, 1.5 * blur.y) * saturate(2.5 * fall),
                    stripes(abs(p.y - 18.0 * round(p.y / 18.0)) - 1.1, 18.0, 0.36, blur.y) * saturate(0.25 + 4.0 * fall));
   vec3 leaf = LEAF * mix(vec3(0.75, 0.85, 1.1), vec3(1.65, 1.2, 0.8), 0.5 * band + 2.4 * (broad.r - 0.38) * broad.g);
-  return mix(leaf * (1.0 - 0.72 * gaps), mix(STRAW, SOIL, saturate(1.5 * gaps + 2.0 * broad.r - 0.7)), bare);
+  return mix(leaf * (1.0 - 0.72 * gaps), mix(STRAW * vec3(1.15, 0.95, 0.6), SOIL, saturate(1.5 * gaps + 2.0 * broad.r - 0.7) * saturate(8.0 * fall)), bare);
 }
 
 // Beyond a track round the farm, each field has a crop of its own and a hedge.
@@ -56,7 +56,7 @@ void main() {
 
   float opposite = square(square(saturate(-dot(ray, to_sun))));
   vec3 returned = mix(vec3(0.26) + leaf_glow(ray), vec3(0.5 * to_sun.y + 0.22), bare) + 0.25 * opposite;
-  vec3 light = albedo * (sun * returned * (lumps * sunlight_at(vec3(p.x, crop_height, p.y))) + ambient * (0.6 + 0.4 * lumps));
+  vec3 light = albedo * (sun * returned * (lumps * mix(0.1 + 0.15 * bare, 1.0, sunlight_at(vec3(p.x, crop_height, p.y)))) + ambient * (0.6 + 0.4 * lumps));
   vec4 mist = haze_along(ray, range);
   write_set(light * mist.a + mist.rgb, 1.0 / gl_FragCoord.w);
 }

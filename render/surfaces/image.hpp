@@ -13,7 +13,8 @@ struct Size {
   int depth = 1;
 
   [[nodiscard]] Size scaled(double scale) const {
-    return {static_cast<int>(std::ceil(width * scale)), static_cast<int>(std::ceil(height * scale))};
+    return {static_cast<int>(std::ceil(width * scale)),
+            static_cast<int>(std::ceil(height * scale))};
   }
 };
 

@@ -19,10 +19,11 @@ struct CameraState {
 
   static constexpr auto fields() {
     using S = CameraState;
-    return std::tuple{Field{"position", "m", &S::position},
-                      Field{"orientation", "1", &S::orientation}, Field{"fov", "rad", &S::fov},
-                      Field{"focus", "m", &S::focus}, Field{"aperture", "m", &S::aperture},
-Field{"stops", "1", &S::stops}, Field{"shot", "1", &S::shot}};
+    return std::tuple{
+        Field{"position", "m", &S::position}, Field{"orientation", "1", &S::orientation},
+        Field{"fov", "rad", &S::fov},         Field{"focus", "m", &S::focus},
+        Field{"aperture", "m", &S::aperture}, Field{"stops", "1", &S::stops},
+        Field{"shot", "1", &S::shot}};
   }
 };
 
@@ -78,7 +79,8 @@ struct SkyState : Deck {
     return std::tuple_cat(
         Deck::fields(),
         std::tuple{Field{"storm", "1", &S::storm}, Field{"flood", "1", &S::flood},
-                   Field{"clear", "1", &S::clear}, Field{"dawn", "1", &S::dawn}, Field{"dusk", "1", &S::dusk}, Field{"flash_level", "1", &S::flash_level},
+                   Field{"clear", "1", &S::clear}, Field{"dawn", "1", &S::dawn},
+                   Field{"dusk", "1", &S::dusk}, Field{"flash_level", "1", &S::flash_level},
                    Field{"strobe", "1", &S::strobe}, Field{"strike", "1", &S::strike},
                    Field{"sun_bearing", "rad", &S::sun_bearing},
                    Field{"sun_elevation", "rad", &S::sun_elevation},

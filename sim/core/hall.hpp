@@ -27,7 +27,8 @@ struct Hall {
   [[nodiscard]] double window_top() const { return top_of_row(window_rows) + window_half_width(); }
 
   [[nodiscard]] bool holds(const Vec3& point) const {
-    return std::abs(point.x()) < size.x() / 2 && point.y() < size.y() && std::abs(point.z()) < window_z();
+    return std::abs(point.x()) < size.x() / 2 && point.y() < size.y() &&
+           std::abs(point.z()) < window_z();
   }
 
   /// The middle of the pane that is missing.
@@ -87,7 +88,8 @@ struct Solid {
   /// From a point to the surface; negative inside.
   [[nodiscard]] double distance(const Vec3& point) const {
     Vec3 beyond = local(point - centre).cwiseAbs();
-    if (round) beyond = {std::sqrt(beyond.x() * beyond.x() + beyond.z() * beyond.z()), beyond.y(), 0};
+    if (round)
+      beyond = {std::sqrt(beyond.x() * beyond.x() + beyond.z() * beyond.z()), beyond.y(), 0};
     beyond -= half_size;
     return beyond.cwiseMax(0).norm() + std::min(beyond.maxCoeff(), 0.0);
   }

@@ -71,10 +71,10 @@ struct Farm {
   [[nodiscard]] int rows() const { return static_cast<int>(std::ceil(length / patch)); }
 
   static constexpr auto fields() {
-    return std::tuple{Field{"width", "m", &Farm::width}, Field{"length", "m", &Farm::length},
-                      Field{"patch", "m", &Farm::patch},
-                      Field{"crop_height", "m", &Farm::crop_height},
-                      Field{"crop", "kg/m2", &Farm::crop}, Field{"wind", "m/s", &Farm::wind}};
+    return std::tuple{
+        Field{"width", "m", &Farm::width},   Field{"length", "m", &Farm::length},
+        Field{"patch", "m", &Farm::patch},   Field{"crop_height", "m", &Farm::crop_height},
+        Field{"crop", "kg/m2", &Farm::crop}, Field{"wind", "m/s", &Farm::wind}};
   }
 };
 

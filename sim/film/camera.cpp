@@ -5,7 +5,7 @@
 namespace wingline {
 namespace {
 
-constexpr double kLowestEye = 0.2;  // m; a camera that follows a body stays out of the ground
+constexpr double kLowestEye = 0.2;     // m; a camera that follows a body stays out of the ground
 constexpr double kNearestFocus = 0.2;  // m
 
 struct Placed {
@@ -45,8 +45,7 @@ Placed place(const CameraPoint& point, const Cast& cast, double time, double eas
 
 }  // namespace
 
-CameraState place_camera(const CameraRig& rig, const Cast& cast, double time,
-                         double progress) {
+CameraState place_camera(const CameraRig& rig, const Cast& cast, double time, double progress) {
   // Half eased: a move is already under way at the cut, and still under way at the next.
   const double eased = (progress + ramp(progress, 0, 1)) / 2;
   const Placed eye = place(rig.eye, cast, time, eased);
@@ -67,7 +66,8 @@ CameraState place_camera(const CameraRig& rig, const Cast& cast, double time,
   const double pan = bearing_of(sight) - portable::atan2(ray.x(), ahead);
   camera.orientation = mount * world_from_body(pan, tilt, 0);
   const Vec3 subject = rig.aim.body ? Vec3(cast.pose(*rig.aim.body, time).position) : aim;
-  camera.focus = std::max((subject - camera.position).dot(camera.orientation * Vec3::UnitZ()), kNearestFocus);
+  camera.focus =
+      std::max((subject - camera.position).dot(camera.orientation * Vec3::UnitZ()), kNearestFocus);
   camera.aperture = rig.aperture;
   camera.stops = mix(rig.stops[0], rig.stops[1], eased);
   return camera;

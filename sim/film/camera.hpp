@@ -30,13 +30,12 @@ struct CameraRig {
   std::array<double, 2> fov{40 * kDegree, 40 * kDegree};  // rad, vertical
   /// Where the aim stands in the picture, in half heights right of and above the centre.
   std::array<double, 2> framing{};
-  double aperture = 0;  // m; the focus is on the aim
+  double aperture = 0;            // m; the focus is on the aim
   std::array<double, 2> stops{};  // of exposure
 };
 
 /// The camera at `time`, `progress` (0 to 1) of the way through its shot. It reads the bodies'
 /// routes, never their buffet.
-CameraState place_camera(const CameraRig& rig, const Cast& cast, double time,
-                         double progress);
+CameraState place_camera(const CameraRig& rig, const Cast& cast, double time, double progress);
 
 }  // namespace wingline

@@ -6,9 +6,10 @@
 
 namespace wingline {
 
-std::string Cast::kind() const { 
+std::string Cast::kind() const {
   if (!swarms.empty()) return "swarm";
-  return birds.empty() ? "aircraft" : "birds"; }
+  return birds.empty() ? "aircraft" : "birds";
+}
 
 std::vector<std::string_view> Cast::names() const {
   std::vector<std::string_view> all;

@@ -92,7 +92,8 @@ void write_each(TrackSink& track, const std::string& group, const std::string& a
   track.table<Record>(group, {axis}).write(0, records);
 }
 
-void add_cast(Slices& slices, TrackSink& track, const Film& film, const std::function<void()>& pause) {
+void add_cast(Slices& slices, TrackSink& track, const Film& film,
+              const std::function<void()>& pause) {
   if (!film.swarms.empty()) {
     slices.add(kBodies, body_slice(track, film, film.swarms));
     slices.add(kBodies, insect_slice(track, film, pause));
@@ -115,7 +116,9 @@ void add_cast(Slices& slices, TrackSink& track, const Film& film, const std::fun
 std::size_t run_length(const Film& film) {
   const std::size_t frames = film.frame_count();
   const std::size_t most =
-      film.swarms.empty() ? std::clamp<std::size_t>(kStatesPerRun / film.names().size(), kShortestRun, kLongestRun) : kShortestRun;
+      film.swarms.empty()
+          ? std::clamp<std::size_t>(kStatesPerRun / film.names().size(), kShortestRun, kLongestRun)
+          : kShortestRun;
   const std::size_t runs = (frames + most - 1) / most;
   return (frames + runs - 1) / runs;
 }
@@ -134,8 +137,9 @@ void play_into(TrackSink& track, const Film& film, const Progress& progress) {
   slices.add(kCamera,
              frame_slice<CameraState>(track, "/camera", [&](double t) { return film.camera(t); }));
   slices.add(kProgress, [&](auto run) {
- done = run.back().frame + 1;
- report(); });
+    done = run.back().frame + 1;
+    report();
+  });
   slices.play(film, run_length(film));
 }
 

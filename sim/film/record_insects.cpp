@@ -47,7 +47,8 @@ class Flown {
     if (early > 0) {
       // Nothing is seen between where a cloud was and where it has been moved to.
       const auto share = static_cast<float>(moves_ == insects_.now().pilot.moves ? early : 1);
-      mixed = Places(later_.data(), 3, count) * (1 - share) + Places(earlier_.data(), 3, count) * share;
+      mixed =
+          Places(later_.data(), 3, count) * (1 - share) + Places(earlier_.data(), 3, count) * share;
     }
     const Places places(early > 0 ? mixed.data() : later_.data(), 3, count);
     Eigen::AlignedBox3f box;
@@ -55,10 +56,12 @@ class Flown {
     const Packing packing = packing_of(box.cast<double>());
     const double per_step = 1 / packing.step;
     for_each_block(insects_.plan().count, [&](kernel::Slots slots) {
-      for (auto i = static_cast<Eigen::Index>(slots.first); i < static_cast<Eigen::Index>(slots.last); ++i) {
+      for (auto i = static_cast<Eigen::Index>(slots.first);
+           i < static_cast<Eigen::Index>(slots.last); ++i) {
         for (Eigen::Index axis = 0; axis < 3; ++axis) {
           const double offset = (places(axis, i) - packing.origin[axis]) * per_step;
-          offsets[3 * i + axis] = static_cast<std::int16_t>(static_cast<int>(offset + 32768.5) - 32768);
+          offsets[3 * i + axis] =
+              static_cast<std::int16_t>(static_cast<int>(offset + 32768.5) - 32768);
         }
       }
     });
@@ -74,7 +77,8 @@ class Flown {
 std::size_t write_traits(TrackSink& track, const Film& film) {
   std::vector<InsectTraits> traits;
   for (const Swarm& swarm : film.swarms) {
-    for (std::size_t i = 0; i < swarm.plan().count; ++i) traits.push_back(traits_of(swarm.plan(), i));
+    for (std::size_t i = 0; i < swarm.plan().count; ++i)
+      traits.push_back(traits_of(swarm.plan(), i));
   }
   track.add_numbered_axis("/swarm/insects/insect", traits.size());
   track.table<InsectTraits>("/swarm/insects", {"/swarm/insects/insect"}).write(0, traits);
@@ -83,7 +87,8 @@ std::size_t write_traits(TrackSink& track, const Film& film) {
 
 }  // namespace
 
-Slices::Update insect_slice(TrackSink& track, const Film& film, const std::function<void()>& pause) {
+Slices::Update insect_slice(TrackSink& track, const Film& film,
+                            const std::function<void()>& pause) {
   const Farm& farm = film.swarms[0].plan().pilot.farm;
   track.table<Farm>("/farm", {}).write(0, {&farm, 1});
   track.add_numbered_axis("/farm/row", static_cast<std::size_t>(farm.rows()));
@@ -95,7 +100,8 @@ Slices::Update insect_slice(TrackSink& track, const Film& film, const std::funct
 
   const auto swarms = std::make_shared<std::vector<Flown>>();
   swarms->reserve(film.swarms.size());
-  for (const Swarm& swarm : film.swarms) swarms->emplace_back(std::make_shared<Swarm>(swarm), pause);
+  for (const Swarm& swarm : film.swarms)
+    swarms->emplace_back(std::make_shared<Swarm>(swarm), pause);
 
   return [&track, &film, patches, packings, swarms, pause, crop = Crop(farm),
           offsets = std::vector<std::int16_t>(3 * count)](auto run) mutable {

@@ -19,7 +19,7 @@ struct Weather {
   std::array<double, 2> sun_bearing{};    // rad
   std::array<double, 2> sun_elevation{};  // rad
 
-  double sun_arch = 0;                    // rad that it stands above that straight line, midway
+  double sun_arch = 0;  // rad that it stands above that straight line, midway
 
   Palette<Deck> deck;
   Arc deck_travel;

@@ -3,8 +3,15 @@
 namespace wingline {
 
 kernel::PoseArrays arrays_of(Pose& pose, double& time) {
-  return {&time, pose.position.data(), pose.velocity.data(), pose.orientation.coeffs().data(),
-          &pose.speed, &pose.heading, &pose.pitch, &pose.bank, &pose.load_factor};
+  return {&time,
+          pose.position.data(),
+          pose.velocity.data(),
+          pose.orientation.coeffs().data(),
+          &pose.speed,
+          &pose.heading,
+          &pose.pitch,
+          &pose.bank,
+          &pose.load_factor};
 }
 
 PoseColumns::PoseColumns(std::size_t count) : numbers_(16 * count) {
@@ -14,9 +21,14 @@ PoseColumns::PoseColumns(std::size_t count) : numbers_(16 * count) {
 }
 
 Pose PoseColumns::operator[](std::size_t i) const {
-  return {Vec3(arrays_.position + 3 * i), Vec3(arrays_.velocity + 3 * i),
-          Quat(arrays_.orientation + 4 * i), arrays_.speed[i], arrays_.heading[i],
-          arrays_.pitch[i], arrays_.bank[i], arrays_.load_factor[i]};
+  return {Vec3(arrays_.position + 3 * i),
+          Vec3(arrays_.velocity + 3 * i),
+          Quat(arrays_.orientation + 4 * i),
+          arrays_.speed[i],
+          arrays_.heading[i],
+          arrays_.pitch[i],
+          arrays_.bank[i],
+          arrays_.load_factor[i]};
 }
 
 void Path::poses(std::span<const double> times, const kernel::PoseArrays& out) const {

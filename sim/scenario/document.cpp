@@ -88,8 +88,9 @@ void inline_named(toml::table& document, toml::node* users, const std::string& k
                               : find_shipped(shipped, named->get());
     std::error_code ignored;
     if (!fs::exists(file, ignored)) {
-      Entry(*named, key).refuse("'", named->get(), "' is not a .toml file beside the scenario, a table in [",
-                  key, "], or one of: ", listed(shipped_names(shipped)));
+      Entry(*named, key)
+          .refuse("'", named->get(), "' is not a .toml file beside the scenario, a table in [", key,
+                  "], or one of: ", listed(shipped_names(shipped)));
     }
     if (!inlined.contains(file)) {
       std::string name = file.stem().string();
@@ -195,7 +196,8 @@ toml::table resolve_document(const std::string& source, const LoadOptions& optio
   // An override may choose an airframe or a species, or change one that has been brought in.
   const auto apply_all = [&](bool brought_in) {
     for (const Override& change : options.overrides) {
-      if ((change.key.starts_with("airframe.") || change.key.starts_with("species.")) == brought_in) {
+      if ((change.key.starts_with("airframe.") || change.key.starts_with("species.")) ==
+          brought_in) {
         apply(document, change);
       }
     }
@@ -204,8 +206,8 @@ toml::table resolve_document(const std::string& source, const LoadOptions& optio
   const fs::path beside = path.parent_path();
   inline_named(document, document.get("aircraft"), "airframe", beside, options.data / "airframes");
   for (const auto* user : {"colony", "insects"}) {
- inline_named(document, document.get(user), "species", beside, options.data / "species");
-}
+    inline_named(document, document.get(user), "species", beside, options.data / "species");
+  }
   apply_all(true);
   return document;
 }

@@ -11,7 +11,7 @@ constexpr double kMostWindows = 1e6;  // in all paths; the attitude guides take 
 }  // namespace
 
 Cast read_aircraft(const Section& root, const std::shared_ptr<const Air>& air,
-                                  const std::shared_ptr<const Weather>& weather) {
+                   const std::shared_ptr<const Weather>& weather) {
   const Names types = root["airframe"].keys();
   const Section tables = root["airframe"].section(types);
   std::vector<Airframe> airframes;

@@ -40,25 +40,30 @@ const Perch& read_perch(const Entry& entry, const Roost& roost) {
   for (const Perch& perch : roost.perches()) {
     if (perch.name == name) return perch;
     const auto space = perch.name.find(' ');
-    last_of_kind[perch.name.substr(0, space)] = perch.name.substr(space, perch.name.find(' ', space + 1) - space);
+    last_of_kind[perch.name.substr(0, space)] =
+        perch.name.substr(space, perch.name.find(' ', space + 1) - space);
   }
   std::string kinds;
-  for (const auto& [kind, last] : last_of_kind) kinds += text(kinds.empty() ? "" : ", ", kind, " 1 to", last);
+  for (const auto& [kind, last] : last_of_kind)
+    kinds += text(kinds.empty() ? "" : ", ", kind, " 1 to", last);
   entry.refuse("is '", name, "'; the perches are: ", kinds);
 }
 
 Beat read_aim(const Section& cue, const Roost& roost, const Weather& weather, double time) {
   Beat beat;
-  if (const auto place = cue.find("place")) beat.position = read_landmark(*place, landmarks_of(roost));
+  if (const auto place = cue.find("place"))
+    beat.position = read_landmark(*place, landmarks_of(roost));
   if (!cue.find("place") || cue.find("at")) beat.position += cue["at"].vector({-1e4, 1e4});
   const SkyState sky = weather.at(time);
-  beat.position += direction(sky.sun_bearing, sky.sun_elevation) * cue.number_or("sunward", 0, {0, 100});
+  beat.position +=
+      direction(sky.sun_bearing, sky.sun_elevation) * cue.number_or("sunward", 0, {0, 100});
   if (const auto speed = cue.find("speed")) beat.speed = speed->number({0.5, 100});
   return beat;
 }
 
 /// One row may give a bird several beats.
-void read_cue(const Section& cue, const Roost& roost, const Weather& weather, std::vector<Cued>& beats) {
+void read_cue(const Section& cue, const Roost& roost, const Weather& weather,
+              std::vector<Cued>& beats) {
   constexpr std::array kKeys{"leave", "land", "out", "in", "pass"};  // in the order of Beat::Kind
   const std::size_t first = beats.size();
   for (std::size_t kind = 0; kind < kKeys.size(); ++kind) {
@@ -72,14 +77,20 @@ void read_cue(const Section& cue, const Roost& roost, const Weather& weather, st
     beats.push_back({beat, *when});
   }
   if (beats.size() == first) cue.refuse("needs a time: leave, out, in, pass or land");
-  for (const auto& [key, needs] : {std::pair{"perch", "land"}, {"at", "pass"}, {"place", "pass"}, {"sunward", "pass"}, {"speed", "pass"}}) {
+  for (const auto& [key, needs] : {std::pair{"perch", "land"},
+                                   {"at", "pass"},
+                                   {"place", "pass"},
+                                   {"sunward", "pass"},
+                                   {"speed", "pass"}}) {
     if (cue.find(key) && !cue.find(needs)) cue[key].refuse("needs a time to ", needs);
   }
   for (const auto* key : {"heading_deg", "direct"}) {
-    if (cue.find(key) && beats.size() > first + 1) cue[key].refuse("needs a row with only one time");
+    if (cue.find(key) && beats.size() > first + 1)
+      cue[key].refuse("needs a row with only one time");
   }
   if (const auto heading = cue.find("heading_deg")) {
-    if (cue.find("in") || cue.find("out")) heading->refuse("is not for the pane, which is crossed square on");
+    if (cue.find("in") || cue.find("out"))
+      heading->refuse("is not for the pane, which is crossed square on");
     beats.back().beat.heading = heading->number() * kDegree;
   }
   if (const auto direct = cue.find("direct")) beats.back().beat.direct = direct->flag();
@@ -89,7 +100,8 @@ void read_cue(const Section& cue, const Roost& roost, const Weather& weather, st
 double least_gap(const Beat& last, const Beat& next) {
   if (next.kind == Beat::kLeave) return kShortestStay;
   if (!next.direct) return kShortestLeg;
-  return kShortestDirectLeg + (last.kind == Beat::kAim ? 0 : kLead) + (next.kind == Beat::kAim ? 0 : kLead);
+  return kShortestDirectLeg + (last.kind == Beat::kAim ? 0 : kLead) +
+         (next.kind == Beat::kAim ? 0 : kLead);
 }
 
 /// Puts a bird's beats in order, and refuses any that it is in no place to do.
@@ -101,14 +113,19 @@ void set_beats(Role& role, std::vector<Cued> cued, const Hall& hall) {
     const auto refuse = [&, &entry = entry, time = beat.time](const auto&... cause) {
       entry.refuse("cannot be: at ", time, " s ", role.name, " is ", cause...);
     };
-    if (beat.kind != Beat::kLeave && perch != nullptr) refuse("still on ", perch->name, "; it must leave first");
+    if (beat.kind != Beat::kLeave && perch != nullptr)
+      refuse("still on ", perch->name, "; it must leave first");
     if (beat.kind == Beat::kLeave && perch == nullptr) refuse("already on the wing");
-    const bool needs_indoors = beat.kind == Beat::kAim ? (hall.built ? hall.holds(beat.position) : indoors) : beat.kind != Beat::kIn;
-    if (needs_indoors != indoors) refuse(indoors ? "inside; it must go out first" : "outside; it must come in first");
+    const bool needs_indoors = beat.kind == Beat::kAim
+                                   ? (hall.built ? hall.holds(beat.position) : indoors)
+                                   : beat.kind != Beat::kIn;
+    if (needs_indoors != indoors)
+      refuse(indoors ? "inside; it must go out first" : "outside; it must come in first");
     if (role.beats.empty()) beat.direct = false;
-    if (!role.beats.empty() && beat.time < role.beats.back().time + least_gap(role.beats.back(), beat) - kSameInstant) {
-      entry.refuse("must be at least ", least_gap(role.beats.back(), beat), " s after what ", role.name,
-                   " does at ", role.beats.back().time, " s");
+    if (!role.beats.empty() &&
+        beat.time < role.beats.back().time + least_gap(role.beats.back(), beat) - kSameInstant) {
+      entry.refuse("must be at least ", least_gap(role.beats.back(), beat), " s after what ",
+                   role.name, " does at ", role.beats.back().time, " s");
     }
     if (beat.kind == Beat::kLeave) beat.perch = std::exchange(perch, nullptr);
     if (beat.kind == Beat::kLand) perch = beat.perch;
@@ -134,13 +151,15 @@ std::vector<Role> read_roles(const Section& colony, const Roost& roost, const We
   if (const auto schedule = colony.find("schedule")) {
     for (const std::string_view list : schedule->keys()) {
       for (const Entry& item : schedule->section(schedule->keys())[list].list(kMostCues)) {
-        const Section cue = item.section({"bird", "leave", "out", "in", "pass", "land", "perch", "at",
-                                          "place", "sunward", "heading_deg", "speed", "direct"});
+        const Section cue =
+            item.section({"bird", "leave", "out", "in", "pass", "land", "perch", "at", "place",
+                          "sunward", "heading_deg", "speed", "direct"});
         read_cue(cue, roost, weather, beats[cue["bird"].choice(names)]);
       }
     }
   }
-  for (std::size_t i = 0; i < roles.size(); ++i) set_beats(roles[i], std::move(beats[i]), roost.hall());
+  for (std::size_t i = 0; i < roles.size(); ++i)
+    set_beats(roles[i], std::move(beats[i]), roost.hall());
   return roles;
 }
 

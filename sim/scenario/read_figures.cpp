@@ -42,7 +42,8 @@ Figures read_figures(const Section& table, std::span<const FigureKind> kinds) {
 std::shared_ptr<const Species> read_species(const Section& root, const Entry& name,
                                             std::span<const FigureKind> kinds) {
   const Names known = root["species"].keys();
-  const Section table = figure_table(root["species"].section(known)[known[name.choice(known)]], kinds);
+  const Section table =
+      figure_table(root["species"].section(known)[known[name.choice(known)]], kinds);
   for (const FigureKind& kind : kinds) std::ignore = table[kind.name];
   return std::make_shared<const Species>(Species{table["name"].text(), read_figures(table, kinds)});
 }

@@ -17,14 +17,17 @@ Range hall_range(std::string_view name) {
 
 void check_window(const Section& table, const Hall& hall) {
   if (hall.broken_column > hall.window_columns) {
-    table["broken_column"].refuse("is ", hall.broken_column, "; the window has ", hall.window_columns, " columns");
+    table["broken_column"].refuse("is ", hall.broken_column, "; the window has ",
+                                  hall.window_columns, " columns");
   }
-  for (const auto& [key, row] : {std::pair{"broken_row", hall.broken_row}, {"transom_row", hall.transom_row}}) {
-    if (row > hall.window_rows) table[key].refuse("is ", row, "; the window has ", hall.window_rows, " rows");
+  for (const auto& [key, row] :
+       {std::pair{"broken_row", hall.broken_row}, {"transom_row", hall.transom_row}}) {
+    if (row > hall.window_rows)
+      table[key].refuse("is ", row, "; the window has ", hall.window_rows, " rows");
   }
   if (2 * hall.window_half_width() > hall.size.x() - 1 || hall.window_top() > hall.size.y() - 1) {
-    table.refuse("has a window ", 2 * hall.window_half_width(), " m wide that reaches ", hall.window_top(),
-                 " m with its fanlight; its size must be 1 m more than each");
+    table.refuse("has a window ", 2 * hall.window_half_width(), " m wide that reaches ",
+                 hall.window_top(), " m with its fanlight; its size must be 1 m more than each");
   }
 }
 
@@ -45,7 +48,8 @@ Furnishing read_furnishing(const Section& table, const Hall& hall) {
     for (const Entry& item : row.list(kMostInAList)) {
       feet.push_back(read_floor_place(item, hall, 2 * made.column_radius));
       if (feet.size() > 1 && feet.back().z() < feet.end()[-2].z() + 3.5 * made.column_radius) {
-        item.refuse("must stand at least ", 3.5 * made.column_radius, " m south of the column before it");
+        item.refuse("must stand at least ", 3.5 * made.column_radius,
+                    " m south of the column before it");
       }
     }
     if (!feet.empty()) made.colonnades.push_back(std::move(feet));
@@ -55,8 +59,10 @@ Furnishing read_furnishing(const Section& table, const Hall& hall) {
   made.balustrade_height = table["balustrade_height"].number({0.4, 3});
   for (const Entry& item : table["balustrades"].list(kMostInAList)) {
     const Section ends = item.section({"from", "to"});
-    made.balustrades.push_back({read_floor_place(ends["from"], hall, 0), read_floor_place(ends["to"], hall, 0)});
-    if ((made.balustrades.back()[0] - made.balustrades.back()[1]).norm() < 1) item.refuse("must be at least 1 m long");
+    made.balustrades.push_back(
+        {read_floor_place(ends["from"], hall, 0), read_floor_place(ends["to"], hall, 0)});
+    if ((made.balustrades.back()[0] - made.balustrades.back()[1]).norm() < 1)
+      item.refuse("must be at least 1 m long");
   }
   return made;
 }
@@ -65,8 +71,8 @@ Furnishing read_furnishing(const Section& table, const Hall& hall) {
 
 Roost read_roost(const Entry& entry) {
   Names keys = field_names<Hall>();
-  keys.insert(keys.end(), {"colonnades", "column_height", "column_radius", "counter", "counter_size",
-                           "balustrades", "balustrade_height"});
+  keys.insert(keys.end(), {"colonnades", "column_height", "column_radius", "counter",
+                           "counter_size", "balustrades", "balustrade_height"});
   const Section table = entry.section(keys);
   for (const std::string_view key : keys) std::ignore = table[key];
   const Hall hall = read_fields(table, Hall{}, hall_range);

@@ -14,22 +14,33 @@ constexpr double kFlightWithoutShots = 20;        // s, at least
 constexpr double kDensest = 20;                   // a cubic metre; a step costs its square
 
 constexpr std::array kInsectFigures{
-    FigureKind{"mass", "kg", {1e-7, 1}},      FigureKind{"wingbeat", "Hz"},
-    FigureKind{"appetite", "1/s", {0, 1000}}, FigureKind{"airspeed", "m/s", {0.1, 30}},
-    FigureKind{"slowest_airspeed", "m/s"},    FigureKind{"top_speed", "m/s", {0.1, 30}},
-    FigureKind{"max_acceleration", "m/s2"},   FigureKind{"cloud_density", "1/m3", {1e-4, kDensest}},
-    FigureKind{"least_density", "1/m3", {0, 100}}, FigureKind{"most_density", "1/m3"},
-    FigureKind{"extreme_density", "1/m3"},    FigureKind{"least_spacing", "m"},
+    FigureKind{"mass", "kg", {1e-7, 1}},
+    FigureKind{"wingbeat", "Hz"},
+    FigureKind{"appetite", "1/s", {0, 1000}},
+    FigureKind{"airspeed", "m/s", {0.1, 30}},
+    FigureKind{"slowest_airspeed", "m/s"},
+    FigureKind{"top_speed", "m/s", {0.1, 30}},
+    FigureKind{"max_acceleration", "m/s2"},
+    FigureKind{"cloud_density", "1/m3", {1e-4, kDensest}},
+    FigureKind{"least_density", "1/m3", {0, 100}},
+    FigureKind{"most_density", "1/m3"},
+    FigureKind{"extreme_density", "1/m3"},
+    FigureKind{"least_spacing", "m"},
     FigureKind{"most_spacing", "m"},
 };
 
 Farm read_farm(const Section& root, const Vec3& wind) {
-  Farm farm = read_fields(root["farm"].section({"width", "length", "patch", "crop_height", "crop"}), Farm{}, [](std::string_view name) {
-    if (name == "width" || name == "length") return Range{100, 5000};
-    return name == "crop" ? Range{1e-3, 100} : name == "patch" ? Range{0.25, 100} : Range{0.2, 3};
-  });
-  if (std::max(farm.rows(), farm.columns()) > 2048) root["farm"].refuse("has over 2048 patches a side; raise its patch");
-  if (wind.y() != 0 || wind.norm() > 30) root["air"].refuse("must have a level wind of at most 30 m/s, for a swarm");
+  Farm farm = read_fields(root["farm"].section({"width", "length", "patch", "crop_height", "crop"}),
+                          Farm{}, [](std::string_view name) {
+                            if (name == "width" || name == "length") return Range{100, 5000};
+                            return name == "crop"    ? Range{1e-3, 100}
+                                   : name == "patch" ? Range{0.25, 100}
+                                                     : Range{0.2, 3};
+                          });
+  if (std::max(farm.rows(), farm.columns()) > 2048)
+    root["farm"].refuse("has over 2048 patches a side; raise its patch");
+  if (wind.y() != 0 || wind.norm() > 30)
+    root["air"].refuse("must have a level wind of at most 30 m/s, for a swarm");
   farm.wind = wind;
   return farm;
 }
@@ -40,7 +51,9 @@ Range feel_range(std::string_view name) {
   if (name.ends_with("_deg")) return {1, 80};
   if (name == "cruise") return {0.5, 30};
   if (name == "crop_drag") return {0, 5};
-  if (name == "floor" || name == "ceiling" || name == "feed_height" || name == "edge_margin" || name == "flare") return {1, 2000};
+  if (name == "floor" || name == "ceiling" || name == "feed_height" || name == "edge_margin" ||
+      name == "flare")
+    return {1, 2000};
   return {0, 10};
 }
 
@@ -50,28 +63,32 @@ Feel read_feel(const Entry& entry, const Feel& given, const Farm& farm) {
     entry.refuse("needs its feed_height between its floor and its ceiling");
   }
   if (feel.throttle_range >= feel.cruise) entry.refuse("needs a throttle_range under its cruise");
-  if (2 * feel.edge_margin > std::min(farm.width, farm.length)) entry.refuse("has an edge_margin of over half the farm");
+  if (2 * feel.edge_margin > std::min(farm.width, farm.length))
+    entry.refuse("has an edge_margin of over half the farm");
   return feel;
 }
 
 Vec3 read_place(const Entry& entry, const Pilot& pilot, const Vec3& place) {
   if (std::abs(place.x()) > pilot.farm.width / 2 || std::abs(place.z()) > pilot.farm.length / 2 ||
       place.y() < pilot.feel.floor || place.y() > pilot.feel.ceiling) {
-    entry.refuse("must be over the farm, between the pilot's floor (", pilot.feel.floor, " m) and ceiling (", pilot.feel.ceiling, " m)");
+    entry.refuse("must be over the farm, between the pilot's floor (", pilot.feel.floor,
+                 " m) and ceiling (", pilot.feel.ceiling, " m)");
   }
   return place;
 }
 
 /// Rows of a time and `width` values, which `make` turns into an entry.
 template <class Make>
-auto read_timeline(const Section& table, std::string_view key, std::size_t width, std::string_view form, const Make& make) {
+auto read_timeline(const Section& table, std::string_view key, std::size_t width,
+                   std::string_view form, const Make& make) {
   Timeline<decltype(make(std::vector<Entry>{}, table))> timeline;
   for (const Entry& item : table.list_of(key, kMostEntries)) {
     const std::vector<Entry> row = item.list(kMostEntries);
     if (row.size() != width + 1) item.refuse("must be ", form);
     const double time = row[0].number({0, kLongestFlight});
     if (!timeline.empty() && time <= timeline.back().first) {
-      item.refuse("at ", time, " s must be later than the row before it (", timeline.back().first, " s)");
+      item.refuse("at ", time, " s must be later than the row before it (", timeline.back().first,
+                  " s)");
     }
     timeline.emplace_back(time, make(row, item));
   }
@@ -79,10 +96,13 @@ auto read_timeline(const Section& table, std::string_view key, std::size_t width
 }
 
 /// One number, or rows of [t, value].
-Timeline<double> read_amount(const Section& table, std::string_view key, double otherwise, Range range) {
+Timeline<double> read_amount(const Section& table, std::string_view key, double otherwise,
+                             Range range) {
   const auto given = table.find(key);
   if (!given || given->node().is_number()) return {{0, table.number_or(key, otherwise, range)}};
-  auto timeline = read_timeline(table, key, 1, "[t, value]", [&](const auto& row, const Entry&) { return row[1].number(range); });
+  auto timeline = read_timeline(table, key, 1, "[t, value]", [&](const auto& row, const Entry&) {
+    return row[1].number(range);
+  });
   if (timeline.empty()) given->refuse("needs at least one row");
   return timeline;
 }
@@ -94,19 +114,26 @@ double radius_for(std::size_t count, double density) {
 
 void read_timelines(const Section& table, SwarmPlan& plan) {
   const Species& species = *plan.species;
-  plan.mass = read_amount(table, "mass", species["mass"] * static_cast<double>(plan.count), kNotNegative);
-  plan.radius = read_amount(table, "radius", radius_for(plan.count, species["cloud_density"]), {radius_for(plan.count, kDensest), 5000});
-  plan.stick = read_timeline(table, "stick", 3, "[t, roll, climb, throttle]", [](const auto& row, const Entry&) {
-    return Stick{row[1].number({-1, 1}), row[2].number({-1, 1}), row[3].number({-1, 1})};
-  });
-  plan.alive = read_timeline(table, "alive", 1, "[t, true or false]", [](const auto& row, const Entry&) { return row[1].flag(); });
-  plan.moves = read_timeline(table, "moves", 3, "[t, x, y, z]", [&](const auto& row, const Entry& item) {
-    return read_place(item, plan.pilot, Vec3{row[1].number(), row[2].number(), row[3].number()});
-  });
+  plan.mass =
+      read_amount(table, "mass", species["mass"] * static_cast<double>(plan.count), kNotNegative);
+  plan.radius = read_amount(table, "radius", radius_for(plan.count, species["cloud_density"]),
+                            {radius_for(plan.count, kDensest), 5000});
+  plan.stick = read_timeline(
+      table, "stick", 3, "[t, roll, climb, throttle]", [](const auto& row, const Entry&) {
+        return Stick{row[1].number({-1, 1}), row[2].number({-1, 1}), row[3].number({-1, 1})};
+      });
+  plan.alive = read_timeline(table, "alive", 1, "[t, true or false]",
+                             [](const auto& row, const Entry&) { return row[1].flag(); });
+  plan.moves =
+      read_timeline(table, "moves", 3, "[t, x, y, z]", [&](const auto& row, const Entry& item) {
+        return read_place(item, plan.pilot,
+                          Vec3{row[1].number(), row[2].number(), row[3].number()});
+      });
 }
 
 SwarmPlan read_plan(const Section& root, const Entry& entry, const Farm& farm, std::int64_t room) {
-  const Section table = entry.section({"name", "count", "position", "heading_deg", "warm_up", "pilot", "stick", "mass", "radius", "alive", "moves"});
+  const Section table = entry.section({"name", "count", "position", "heading_deg", "warm_up",
+                                       "pilot", "stick", "mass", "radius", "alive", "moves"});
   Names keys = field_names<Flocking>();
   keys.emplace_back("species");
   const Section insects = root["insects"].section(keys);
@@ -116,17 +143,20 @@ SwarmPlan read_plan(const Section& root, const Entry& entry, const Farm& farm, s
   plan.species = read_species(root, insects["species"], kInsectFigures);
   plan.count = static_cast<std::size_t>(table["count"].integer(1, room));
   plan.flocking = read_fields(insects, Flocking{}, [](std::string_view name) {
-    return name == "neighbour_radius" ? Range{0.2, 5} : Range{name == "separation" ? 1e-3 : 0, 1000};
+    return name == "neighbour_radius" ? Range{0.2, 5}
+                                      : Range{name == "separation" ? 1e-3 : 0, 1000};
   });
   plan.pilot = {read_feel(root["pilot"], {}, farm), farm};
-  if (const auto own = table.find("pilot")) plan.pilot.feel = read_feel(*own, plan.pilot.feel, farm);
+  if (const auto own = table.find("pilot"))
+    plan.pilot.feel = read_feel(*own, plan.pilot.feel, farm);
 
   // By default it starts over the middle of the farm, high enough to clear the crop.
   read_timelines(table, plan);
   const Feel& feel = plan.pilot.feel;
   const auto position = table.find("position");
-  plan.start.position = position ? read_place(*position, plan.pilot, position->vector())
-                                 : Vec3(0, std::min(feel.feed_height + 0.5 * plan.radius[0].second, feel.ceiling), 0);
+  plan.start.position =
+      position ? read_place(*position, plan.pilot, position->vector())
+               : Vec3(0, std::min(feel.feed_height + 0.5 * plan.radius[0].second, feel.ceiling), 0);
   plan.start.heading = table.number_or("heading_deg", 0, {-360, 360}) * kDegree;
   plan.start.speed = feel.cruise;
   plan.warm_up = table.number_or("warm_up", 0, {0, 120});
@@ -143,7 +173,8 @@ Swarms read_swarms(const Section& root, const Vec3& wind, std::uint64_t seed) {
   std::int64_t room = kMostInsects;
   for (const Entry& item : root.list_of("swarm", kMostSwarms)) {
     SwarmPlan plan = read_plan(root, item, farm, room);
-    if (std::ranges::count(plans, plan.name, &SwarmPlan::name) > 0) item.refuse("has the name of an earlier swarm");
+    if (std::ranges::count(plans, plan.name, &SwarmPlan::name) > 0)
+      item.refuse("has the name of an earlier swarm");
     plan.seed = seed;
     plan.number = static_cast<std::uint32_t>(plans.size());
     room -= static_cast<std::int64_t>(plan.count);
@@ -151,7 +182,8 @@ Swarms read_swarms(const Section& root, const Vec3& wind, std::uint64_t seed) {
     plans.push_back(std::move(plan));
   }
   if (read.seconds == 0) read.seconds = std::max(last_row, kFlightWithoutShots);
-  if (read.seconds > kLongestFlight) root["shot"].refuse("lasts ", read.seconds, " s in all; a swarm may fly for ", kLongestFlight);
+  if (read.seconds > kLongestFlight)
+    root["shot"].refuse("lasts ", read.seconds, " s in all; a swarm may fly for ", kLongestFlight);
   for (SwarmPlan& plan : plans) read.swarms.emplace_back(std::move(plan), read.seconds);
   return read;
 }

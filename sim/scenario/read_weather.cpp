@@ -11,9 +11,7 @@ Range deck_range(std::string_view name) {
   return name.starts_with("cloud_") ? Range{100, 20000} : kFraction;
 }
 
-Range light_range(std::string_view name) {
-  return name == "haze" ? Range{0, 0.1} : Range{0, 1000};
-}
+Range light_range(std::string_view name) { return name == "haze" ? Range{0, 0.1} : Range{0, 1000}; }
 
 /// A regime takes from `dry` whatever it leaves out.
 template <class Record, class RangeOf>
@@ -78,8 +76,8 @@ std::vector<Strike> read_strikes(const Section& sky) {
 }  // namespace
 
 Weather read_weather(const Section& root) {
-  const Section sky =
-      root["sky"].section({"storm", "flood", "clear", "rainbow", "dawn", "dusk", "sun", "deck", "rain", "strikes"});
+  const Section sky = root["sky"].section(
+      {"storm", "flood", "clear", "rainbow", "dawn", "dusk", "sun", "deck", "rain", "strikes"});
   const auto arc = [&](std::string_view key) {
     const auto entry = sky.find(key);
     return entry ? entry->arc() : Arc{};
@@ -92,12 +90,14 @@ Weather read_weather(const Section& root) {
   weather.dusk = arc("dusk");
   if (sky.find("dawn")) weather.daybreak = arc("dawn");
 
-  const Section sun = sky["sun"].section({"bearing_deg", "elevation_deg", "noon_elevation_deg", "during"});
+  const Section sun =
+      sky["sun"].section({"bearing_deg", "elevation_deg", "noon_elevation_deg", "during"});
   weather.sun_bearing = sun["bearing_deg"].pair({-360, 720}, kDegree);
   weather.sun_elevation = sun["elevation_deg"].pair({1, 90}, kDegree);
   if (const auto noon = sun.find("noon_elevation_deg")) {
     const auto [first, last] = weather.sun_elevation;
-    weather.sun_arch = noon->number({std::max(first, last) / kDegree, 89}) * kDegree - (first + last) / 2;
+    weather.sun_arch =
+        noon->number({std::max(first, last) / kDegree, 89}) * kDegree - (first + last) / 2;
   }
   if (weather.sun_arch != 0 || weather.sun_bearing[0] != weather.sun_bearing[1] ||
       weather.sun_elevation[0] != weather.sun_elevation[1]) {

@@ -11,7 +11,7 @@ namespace wingline {
 namespace {
 
 constexpr std::size_t kMostWaivers = 10000;
-constexpr double kMostStates = 5e7;   // frames x bodies
+constexpr double kMostStates = 5e7;         // frames x bodies
 constexpr double kMostInsectStates = 2e10;  // frames x insects: 120 GB
 constexpr std::int64_t kScenarioVersion = 1;
 
@@ -24,8 +24,8 @@ Site read_site(const Entry& entry) {
 
 std::vector<Waiver> read_waivers(const Section& root, const Names& bodies) {
   // Physical limits only: a track that is broken or not repeatable is no liberty.
-  const Names checks{"load-factor", "speed",      "roll-rate",   "energy",
-                     "clearance",   "separation", "turn-radius", "wingbeat", "density", "spacing", "acceleration"};
+  const Names checks{"load-factor", "speed",    "roll-rate", "energy",  "clearance",   "separation",
+                     "turn-radius", "wingbeat", "density",   "spacing", "acceleration"};
   std::vector<Waiver> waivers;
   for (const Entry& item : root.list_of("waiver", kMostWaivers)) {
     const Section table = item.section({"check", "body", "during", "reason"});
@@ -58,7 +58,8 @@ void check_kind(const Section& root) {
 Film build_film(const toml::table& document) {
   const Section root = Entry(document, "")
                            .section({"version", "film", "site", "air", "sky", "light", "grade",
-                                     "airframe", "aircraft", "species", "colony", "hall", "swarm", "pilot", "insects", "farm", "shot", "waiver"});
+                                     "airframe", "aircraft", "species", "colony", "hall", "swarm",
+                                     "pilot", "insects", "farm", "shot", "waiver"});
   if (root["version"].integer(1, 1000) != kScenarioVersion) {
     root["version"].refuse("is newer than this Wingline reads (", kScenarioVersion,
                            "); upgrade it");
@@ -90,7 +91,8 @@ Film build_film(const toml::table& document) {
   }
   std::vector<Shot> shots = read_shots(root, cast, roost ? landmarks_of(*roost) : Landmarks{});
   if (shots.empty()) {
-    shots = roost && roost->hall().built ? cover_hall(roost->hall(), flown) : cover_flight(cast, flown);
+    shots =
+        roost && roost->hall().built ? cover_hall(roost->hall(), flown) : cover_flight(cast, flown);
   }
   std::vector<Waiver> waivers = read_waivers(root, cast.names());
 

@@ -116,7 +116,8 @@ Record read_fields(const Section& section, Record record, const RangeOf& range_o
     } else if constexpr (std::is_same_v<T, bool>) {
       record.*field.member = entry->flag();
     } else if constexpr (std::is_same_v<T, int>) {
-      record.*field.member = static_cast<int>(entry->integer(static_cast<int>(range.least), static_cast<int>(range.most)));
+      record.*field.member = static_cast<int>(
+          entry->integer(static_cast<int>(range.least), static_cast<int>(range.most)));
     } else {
       record.*field.member = entry->vector(range);
     }

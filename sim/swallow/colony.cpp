@@ -13,12 +13,13 @@ namespace {
 // All chosen, not measured.
 constexpr int kTriesForARole = 1200;  // at each gap
 constexpr int kTriesForAnExtra = 24;
-constexpr double kPaneHeadway = 0.45;  // s between two crossings one way
+constexpr double kPaneHeadway = 0.45;   // s between two crossings one way
 constexpr double kPaneTurnabout = 1.3;  // and opposite ways
 
 class Planner {
  public:
-  Planner(const ColonyPlan& plan, Roost& roost) : plan_(plan), roost_(roost), router_(roost, plan.day) {}
+  Planner(const ColonyPlan& plan, Roost& roost)
+      : plan_(plan), roost_(roost), router_(roost, plan.day) {}
 
   std::vector<Swallow> run() {
     std::vector<const Perch*> homes = free_perches();
@@ -31,7 +32,8 @@ class Planner {
     }
 
     // A perch that a named bird skims is no home for another.
-    std::erase_if(homes, [&](const Perch* perch) { return !router_.is_quiet(*perch, individual(0).traits); });
+    std::erase_if(
+        homes, [&](const Perch* perch) { return !router_.is_quiet(*perch, individual(0).traits); });
     homes.resize(plan_.count - plan_.roles.size(), nullptr);
     for (std::size_t i = 0; i < homes.size() && homes[i] != nullptr; ++i) {
       const Individual bird = individual(birds.size() + i);
@@ -89,7 +91,8 @@ class Planner {
       if (beat.perch != nullptr) roost_.use_perch(*beat.perch);
       if (beat.kind == Beat::kIn || beat.kind == Beat::kOut) crossings_.push_back(beat);
     }
-    for (const Waypoint& point : waypoints_of(role.beats, role.home != nullptr, roost_, bird.traits)) {
+    for (const Waypoint& point :
+         waypoints_of(role.beats, role.home != nullptr, roost_, bird.traits)) {
       if (point.after_gap && !run.empty()) router_.reserve(bird, std::exchange(run, {}));
       run.push_back(point.node);
     }
@@ -118,14 +121,16 @@ class Planner {
 
   [[nodiscard]] bool pane_is_free(const Beat& beat) const {
     return std::ranges::none_of(crossings_, [&](const Beat& other) {
-      return std::abs(other.time - beat.time) < (other.kind == beat.kind ? kPaneHeadway : kPaneTurnabout);
+      return std::abs(other.time - beat.time) <
+             (other.kind == beat.kind ? kPaneHeadway : kPaneTurnabout);
     });
   }
 
   /// Appends a flight from a perch back to it, if a sound one is found.
-  bool try_outing(Nodes& nodes, const Individual& bird, const std::vector<Beat>& beats, Draws& draws) {
-    const Router::Route found =
-        router_.route(bird, waypoints_of(beats, true, roost_, bird.traits), kTriesForAnExtra, draws);
+  bool try_outing(Nodes& nodes, const Individual& bird, const std::vector<Beat>& beats,
+                  Draws& draws) {
+    const Router::Route found = router_.route(bird, waypoints_of(beats, true, roost_, bird.traits),
+                                              kTriesForAnExtra, draws);
     if (!found.sound) return false;
     router_.reserve(bird, found.nodes);
     nodes.insert(nodes.end(), found.nodes.begin(), found.nodes.end());
@@ -141,7 +146,8 @@ class Planner {
       if (kind == Beat::kLeave || kind == Beat::kLand) {
         // It comes and goes aslant, since the far colonnade is close.
         made.perch = &home;
-        made.heading = home.outward + (kind == Beat::kLand ? kPi : 0) + 1.3 * (draws.next()[0] - 0.5);
+        made.heading =
+            home.outward + (kind == Beat::kLand ? kPi : 0) + 1.3 * (draws.next()[0] - 0.5);
       }
       return made;
     };
@@ -179,7 +185,8 @@ class Planner {
       const auto draw = draws.next();
       Beat noon;
       noon.time = plan_.day / 2;
-      noon.position = field.center() + 0.7 * field.sizes().cwiseProduct(Vec3(draw.data()) - Vec3::Constant(0.5));
+      noon.position = field.center() +
+                      0.7 * field.sizes().cwiseProduct(Vec3(draw.data()) - Vec3::Constant(0.5));
       noon.heading = kTwoPi * draw[3];
       found = router_.route(bird, waypoints_of({&noon, 1}, false, roost_, bird.traits),
                             kTriesForAnExtra, draws);

@@ -12,9 +12,9 @@ namespace wingline {
 struct Beat {
   enum Kind { kLeave, kLand, kOut, kIn, kAim };
   Kind kind = kAim;
-  double time = 0;               // s
-  const Perch* perch = nullptr;  // to leave or to land on
-  Vec3 position = Vec3::Zero();  // m, to aim at
+  double time = 0;                // s
+  const Perch* perch = nullptr;   // to leave or to land on
+  Vec3 position = Vec3::Zero();   // m, to aim at
   std::optional<double> heading;  // rad, of a take-off, a landing or a pass through an aim point
   std::optional<double> speed;    // m/s, through an aim point
   bool direct = false;            // from the beat before, with no aim points between

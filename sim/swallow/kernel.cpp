@@ -131,7 +131,8 @@ HWY_INLINE void store_bird(const BirdTable& bird, const Batch& batch, Real t,
   const Instant now = instant_at(bird, t);
   const Real3 position = place_at(bird, now);
   const Real3 velocity = velocity_at(bird, now);
-  const Real3 before = velocity_at(bird, stepped(bird, now, kTurnStep, &kernel::Sine::turn_step, -1));
+  const Real3 before =
+      velocity_at(bird, stepped(bird, now, kTurnStep, &kernel::Sine::turn_step, -1));
   const Real3 after = velocity_at(bird, stepped(bird, now, kTurnStep, &kernel::Sine::turn_step, 1));
   const Real speed = hn::Sqrt(dot(velocity, velocity));
   const Real flying = ramp(speed, kStanding, kFlying);
@@ -172,8 +173,9 @@ bool bird_positions(const BirdTable& bird, Samples samples, double* out) {
 }
 
 bool bird_poses(const BirdTable& bird, Samples samples, const kernel::BirdArrays& out) {
-  return for_each_batch(bird.route, samples, [&](const Batch& batch, Real t)
-                                                 HWY_ATTR { store_bird(bird, batch, t, out); });
+  return for_each_batch(bird.route, samples, [&](const Batch& batch, Real t) HWY_ATTR {
+    store_bird(bird, batch, t, out);
+  });
 }
 
 }  // namespace wingline::HWY_NAMESPACE

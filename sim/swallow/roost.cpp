@@ -118,8 +118,8 @@ void Roost::add_window() {
   add_box(Solid::kWindow, {low.x(), high.y(), z}, {high.x(), head, z + kGlass});
 
   const double level = hall_.top_of_row(hall_.transom_row);
-  const Solid transom =
-      beam(Solid::kTransom, {-jamb, 0, z - 0.07}, {jamb, 0, z - 0.07}, level - 0.06, level + 0.06, 0.3);
+  const Solid transom = beam(Solid::kTransom, {-jamb, 0, z - 0.07}, {jamb, 0, z - 0.07},
+                             level - 0.06, level + 0.06, 0.3);
   add(transom);
   add_perches("transom", transom, inner_side(transom));
 }
@@ -128,8 +128,11 @@ void Roost::add_column(const Vec3& foot, const Furnishing& furnishing) {
   const double radius = furnishing.column_radius;
   const double top = furnishing.column_height;
   const auto drum = [&](Solid::Kind kind, double low, double high, double reach, bool round) {
-    add({kind, foot + Vec3::UnitY() * ((low + high) / 2), {reach, (high - low) / 2, reach},
-         Vec3::UnitX(), round});
+    add({kind,
+         foot + Vec3::UnitY() * ((low + high) / 2),
+         {reach, (high - low) / 2, reach},
+         Vec3::UnitX(),
+         round});
   };
   const double abacus = 1.65 * radius;
   drum(Solid::kPlinth, 0, 1.5 * radius, 1.45 * radius, false);
@@ -159,8 +162,11 @@ void Roost::add_bay(const Vec3& from, const Vec3& to, const Furnishing& furnishi
 void Roost::use_perch(const Perch& perch) {
   constexpr double kRadius = 0.05;  // m
   const double half = perch.position.y() / 2;
-  const Solid post{Solid::kPost, perch.position - Vec3::UnitY() * half, {kRadius, half, kRadius},
-                   Vec3::UnitX(), true};
+  const Solid post{Solid::kPost,
+                   perch.position - Vec3::UnitY() * half,
+                   {kRadius, half, kRadius},
+                   Vec3::UnitX(),
+                   true};
   const auto same = [&](const Solid& solid) { return solid.centre == post.centre; };
   if (!hall_.built && std::ranges::none_of(solids_, same)) add(post);
 }

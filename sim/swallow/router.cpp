@@ -7,8 +7,8 @@ namespace wingline {
 namespace {
 
 // All chosen, not measured.
-constexpr double kStep = 0.5;     // s between aim points
-constexpr double kSafety = 0.88;  // of each limit
+constexpr double kStep = 0.5;                   // s between aim points
+constexpr double kSafety = 0.88;                // of each limit
 constexpr double kFastestRoll = 480 * kDegree;  // a second
 constexpr double kSpansApart = 1.4;
 constexpr std::uint32_t kNobody = ~0U;
@@ -19,8 +19,9 @@ constexpr double kGathering = 0.9;   // s from a perch, within which a bird may 
 /// The times at which slices meet, within some time, and `each` - 1 more in every slice.
 std::vector<double> slice_times(Arc during, const Traffic& traffic, std::size_t each) {
   const auto first = static_cast<std::size_t>(std::max(during.from / Traffic::kSlice + 1e-9, 0.0));
-  const auto last = std::min(static_cast<std::size_t>(std::max(during.to / Traffic::kSlice + 1, 0.0)),
-                             traffic.slice_count());
+  const auto last =
+      std::min(static_cast<std::size_t>(std::max(during.to / Traffic::kSlice + 1, 0.0)),
+               traffic.slice_count());
   std::vector<double> times;
   for (std::size_t i = first * each; i <= last * each; ++i) {
     times.push_back(static_cast<double>(i) * Traffic::kSlice / static_cast<double>(each));
@@ -47,7 +48,8 @@ Airspace Router::airspace(const Species& species, bool indoors) const {
   if (indoors) {
     const Eigen::AlignedBox3d& nave = roost_.nave();
     const Vec3 inset = Vec3(1, 1, 1).cwiseMin(nave.sizes() / 4);
-    return {&roost_, {nave.min() + inset + Vec3(0, 0.6, 0), nave.max() - inset}, species["hall_speed"]};
+    return {
+        &roost_, {nave.min() + inset + Vec3(0, 0.6, 0), nave.max() - inset}, species["hall_speed"]};
   }
   const double wall = roost_.hall().window_z() + roost_.hall().wall;
   return {&roost_, {Vec3(-90, 2, wall + 1), Vec3(90, 36, wall + 150)}, species["cruise_speed"]};
@@ -72,17 +74,23 @@ double Router::strain(const Swallow& flight, std::uint32_t number, Arc during,
   double worst = 0;
   for (std::size_t i = 1; i + 1 < times.size(); ++i) {
     const BirdState& now = states[i];
-    const Vec3 change = (states[i + 1].velocity - states[i - 1].velocity) / (times[i + 1] - times[i - 1]);
-    worst = std::max({worst, now.speed / fastest, std::abs(now.bank) / steepest,
- std::abs(now.bank - states[i - 1].bank) / (kFastestRoll * (times[i] - times[i - 1])),
-                      (change + Vec3::UnitY() * kGravity).norm() / heaviest});
-    if (std::ranges::none_of(stands, [&](double t) { return std::abs(t - times[i]) < kGathering; })) {
-      const double bend = change.cross(now.velocity).norm() / (now.speed * now.speed * now.speed + 1e-9);
+    const Vec3 change =
+        (states[i + 1].velocity - states[i - 1].velocity) / (times[i + 1] - times[i - 1]);
+    worst = std::max(
+        {worst, now.speed / fastest, std::abs(now.bank) / steepest,
+         std::abs(now.bank - states[i - 1].bank) / (kFastestRoll * (times[i] - times[i - 1])),
+         (change + Vec3::UnitY() * kGravity).norm() / heaviest});
+    if (std::ranges::none_of(stands,
+                             [&](double t) { return std::abs(t - times[i]) < kGathering; })) {
+      const double bend =
+          change.cross(now.velocity).norm() / (now.speed * now.speed * now.speed + 1e-9);
       worst = std::max({worst, slowest / (now.speed + 1e-9), bend * tightest});
     }
   }
   // Reach grows as the wings open. Touching anything is worse than any turn.
-  const auto crowding = [](double room, double wanted) { return room < wanted ? 3 + wanted - room : 0; };
+  const auto crowding = [](double room, double wanted) {
+    return room < wanted ? 3 + wanted - room : 0;
+  };
   for (std::size_t i = 0; i < times.size() && worst < enough; ++i) {
     const double reach = 0.72 * span * ramp(states[i].speed, 1.5, 4.5);
     worst = std::max(worst, crowding(roost_.room_at(states[i].position, span), reach));
@@ -145,7 +153,8 @@ Router::Route Router::route(const Individual& bird, const std::vector<Waypoint>&
     const bool last = i == waypoints.size();
     if (last ? waypoints.back().node.kind != Node::kPerch : waypoints[i].after_gap) {
       const auto known = static_cast<std::ptrdiff_t>(std::min(whole.nodes.size(), kContext));
-      Gap gap{{whole.nodes.end() - known, whole.nodes.end()}, {}, waypoints[last ? i - 1 : i].indoors};
+      Gap gap{
+          {whole.nodes.end() - known, whole.nodes.end()}, {}, waypoints[last ? i - 1 : i].indoors};
       for (std::size_t j = i; j < std::min(i + kContext, waypoints.size()); ++j) {
         gap.after.push_back(waypoints[j].node);
       }
@@ -168,7 +177,8 @@ bool Router::is_quiet(const Perch& perch, const BirdTraits& traits) const {
 
 void Router::reserve(const Individual& bird, const Nodes& nodes) {
   const Swallow flight(bird, nodes);
-  const std::vector<double> times = slice_times({nodes.front().time, nodes.back().time}, traffic_, 1);
+  const std::vector<double> times =
+      slice_times({nodes.front().time, nodes.back().time}, traffic_, 1);
   if (times.size() < 2) return;
   std::vector<Vec3> places(times.size());
   flight.positions(within(times, flight.route()), places[0].data());

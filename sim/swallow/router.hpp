@@ -30,7 +30,8 @@ class Router {
   [[nodiscard]] Airspace airspace(const Species& species, bool indoors) const;
 
  private:
-  /// A stretch to fill, with the fixed nodes that lead into it and out of it. One side may be empty.
+  /// A stretch to fill, with the fixed nodes that lead into it and out of it. One side may be
+  /// empty.
   struct Gap {
     Nodes before, after;
     bool indoors;

@@ -7,11 +7,11 @@ namespace wingline {
 namespace {
 
 // All chosen, not measured.
-constexpr double kHardestTurn = 14;  // m/s2
+constexpr double kHardestTurn = 14;      // m/s2
 constexpr double kSteepestClimb = 0.42;  // of the speed
 constexpr double kRoom = 0.7;            // m from any solid, which allows for the swerve
 constexpr double kPlainlyTooHard = 1.45;
-constexpr int kChoices = 4;              // at each step, before going back one
+constexpr int kChoices = 4;  // at each step, before going back one
 constexpr int kTriesAStep = 30;
 
 struct Step {
@@ -24,7 +24,8 @@ struct Step {
   }
 };
 
-/// A random step on. It leans toward the middle heights, and toward `goal` if that is beyond `tether`.
+/// A random step on. It leans toward the middle heights, and toward `goal` if that is beyond
+/// `tether`.
 Step step_from(const Step& last, const Airspace& airspace, const Vec3& goal, double tether,
                double dt, Draws& draws) {
   const auto draw = draws.next();
@@ -38,11 +39,12 @@ Step step_from(const Step& last, const Airspace& airspace, const Vec3& goal, dou
   next.speed += std::clamp(airspace.speed - last.speed, -1.0, 1.2) * 0.7 + 0.9 * (draw[0] - 0.5);
   const double rise = 3 * (level - last.position.y()) / airspace.box.sizes().y();
   const double steepest = kSteepestClimb * next.speed;
-  next.climb = std::clamp(0.7 * last.climb + 0.5 * rise + 2.8 * (draw[1] - 0.5), -steepest, steepest);
+  next.climb =
+      std::clamp(0.7 * last.climb + 0.5 * rise + 2.8 * (draw[1] - 0.5), -steepest, steepest);
 
   const double hardest = kHardestTurn / next.speed;
-  const double wanted = strayed ? wrap_angle(bearing_of(to_goal) - last.heading) / (2 * dt)
-                                : 0.65 * last.turn_rate;
+  const double wanted =
+      strayed ? wrap_angle(bearing_of(to_goal) - last.heading) / (2 * dt) : 0.65 * last.turn_rate;
   const double change = wanted - last.turn_rate + boldness * hardest * (draw[2] - 0.5);
   next.turn_rate =
       std::clamp(last.turn_rate + std::clamp(change, -hardest, hardest), -hardest, hardest);
@@ -65,7 +67,8 @@ bool is_clear(const Airspace& airspace, const Vec3& from, const Vec3& to) {
 std::vector<Step> walk(const Airspace& airspace, const Passage& start,
                        const std::optional<Passage>& goal, int steps, double dt, Draws& draws) {
   const double speed = std::max(start.velocity.norm(), 1.0);
-  std::vector<Step> trail{{start.position, bearing_of(start.velocity), 0, start.velocity.y(), speed}};
+  std::vector<Step> trail{
+      {start.position, bearing_of(start.velocity), 0, start.velocity.y(), speed}};
   for (int tries = 0; std::ssize(trail) <= steps && tries < kTriesAStep * steps; ++tries) {
     if (trail.back().choices >= kChoices && trail.size() > 1) {
       trail.pop_back();
@@ -103,7 +106,8 @@ struct Join {
 
 }  // namespace
 
-std::optional<std::vector<Vec3>> wander(const Airspace& airspace, const std::optional<Passage>& from,
+std::optional<std::vector<Vec3>> wander(const Airspace& airspace,
+                                        const std::optional<Passage>& from,
                                         const std::optional<Passage>& to, int steps, double dt,
                                         Draws& draws) {
   // An arrival is a departure run backward.
@@ -135,7 +139,8 @@ std::optional<std::vector<Vec3>> wander(const Airspace& airspace, const std::opt
       length = gap;
     }
   }
-  if (!best || (best->strain(airspace.speed) > kPlainlyTooHard && !airspace.desperate)) return std::nullopt;
+  if (!best || (best->strain(airspace.speed) > kPlainlyTooHard && !airspace.desperate))
+    return std::nullopt;
   for (int i = 1; i < steps; ++i) {
     const int into = i - leaves;
     points.push_back(into <= 0        ? out[i].position

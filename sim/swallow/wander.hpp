@@ -12,7 +12,7 @@ namespace wingline {
 struct Airspace {
   const Roost* roost;
   Eigen::AlignedBox3d box;
-  double speed;  // m/s
+  double speed;            // m/s
   bool desperate = false;  // a way that is plainly too hard is better than none
 };
 
@@ -25,7 +25,8 @@ struct Passage {
 /// Random aim points for a stretch of `steps` equal steps of `dt` seconds, without its two ends.
 /// A missing end is open: then the points run up to it. They keep to gentle turns and clear of the
 /// solids, as far as points can show; nothing if this try found no way.
-std::optional<std::vector<Vec3>> wander(const Airspace& airspace, const std::optional<Passage>& from,
+std::optional<std::vector<Vec3>> wander(const Airspace& airspace,
+                                        const std::optional<Passage>& from,
                                         const std::optional<Passage>& to, int steps, double dt,
                                         Draws& draws);
 

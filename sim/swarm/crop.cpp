@@ -6,14 +6,16 @@ namespace wingline {
 
 Crop::Crop(const Farm& farm)
     : farm_(farm),
-      left_(static_cast<std::size_t>(farm.rows() * farm.columns()), farm.crop * farm.patch * farm.patch),
+      left_(static_cast<std::size_t>(farm.rows() * farm.columns()),
+            farm.crop * farm.patch * farm.patch),
       patches_(left_.size()) {}
 
 void Crop::graze(const Insects& insects) {
   const SwarmState swarm = insects.pilot();
   if (!swarm.feeding) return;
   const SwarmPlan& plan = insects.plan();
-  const double bite = swarm.mass / static_cast<double>(plan.count) * (*plan.species)["appetite"] * kSwarmStep;
+  const double bite =
+      swarm.mass / static_cast<double>(plan.count) * (*plan.species)["appetite"] * kSwarmStep;
   const auto [x, y, z] = insects.now().crowd.arrays().position;
   const int columns = farm_.columns();
   const int rows = farm_.rows();

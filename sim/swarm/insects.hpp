@@ -5,8 +5,8 @@
 
 namespace wingline {
 
-/// A swarm's insects, every one integrated. They are a function of the plan and the step alone: they
-/// have the same bits at any thread count and vector width, and from any checkpoint.
+/// A swarm's insects, every one integrated. They are a function of the plan and the step alone:
+/// they have the same bits at any thread count and vector width, and from any checkpoint.
 class Insects {
  public:
   /// All that changes. Copy it to keep it.

@@ -23,7 +23,8 @@ kernel::Bounds bounds_of(const InsectArrays& insects, Slots slots) {
     Floats low = first;
     Floats high = first;
     for (std::size_t i = slots.first; i < slots.last; i += kLanes) {
-      const Floats some = hn::IfThenElse(hn::FirstN(kFloat, slots.last - i), hn::LoadU(kFloat, values + i), first);
+      const Floats some =
+          hn::IfThenElse(hn::FirstN(kFloat, slots.last - i), hn::LoadU(kFloat, values + i), first);
       low = hn::Min(low, some);
       high = hn::Max(high, some);
     }
@@ -35,22 +36,26 @@ kernel::Bounds bounds_of(const InsectArrays& insects, Slots slots) {
 
 HWY_INLINE std::int32_t cell_along(const Grid& grid, std::size_t axis, float place) {
   const float cell = (place - grid.low[axis]) * grid.per_cell[axis];
-  return static_cast<std::int32_t>(std::clamp(cell, 0.0F, static_cast<float>(grid.cells[axis] - 1)));
+  return static_cast<std::int32_t>(
+      std::clamp(cell, 0.0F, static_cast<float>(grid.cells[axis] - 1)));
 }
 
 void find_cells(const Grid& grid, const InsectArrays& insects, Slots slots, std::uint32_t* cells) {
   for (std::size_t i = slots.first; i < slots.last; i += kLanes) {
     auto cell = hn::Zero(kInt);
     for (const std::size_t axis : {1, 2, 0}) {
-      const Floats along = (hn::LoadU(kFloat, insects.position[axis] + i) - all(grid.low[axis])) * all(grid.per_cell[axis]);
-      const Floats within = hn::Min(hn::Max(along, all(0)), all(static_cast<float>(grid.cells[axis] - 1)));
+      const Floats along = (hn::LoadU(kFloat, insects.position[axis] + i) - all(grid.low[axis])) *
+                           all(grid.per_cell[axis]);
+      const Floats within =
+          hn::Min(hn::Max(along, all(0)), all(static_cast<float>(grid.cells[axis] - 1)));
       cell = cell * hn::Set(kInt, grid.cells[axis]) + hn::ConvertTo(kInt, within);
     }
     hn::StoreU(hn::BitCast(kBits, cell), kBits, cells + i);
   }
 }
 
-void reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots, const InsectArrays& to) {
+void reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots,
+             const InsectArrays& to) {
   const InsectArrays source = from;  // copies, which no store can be thought to change
   const InsectArrays target = to;
   for (std::size_t i = slots.first; i < slots.last; ++i) {
@@ -66,12 +71,15 @@ void reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots, 
 }
 
 /// The sums of one insect a lane. Candidates are sieved a vector at a time by their distance from
-/// the box round the lanes, and then broadcast one by one, in order of slot. One that is out of range
-/// adds nothing, so a sum does not depend on which insects share the vector.
+/// the box round the lanes, and then broadcast one by one, in order of slot. One that is out of
+/// range adds nothing, so a sum does not depend on which insects share the vector.
 class Gathering {
  public:
   HWY_INLINE Gathering(const InsectArrays& insects, Slots lanes, float radius, float attraction)
-      : own_(load(insects.position, lanes.first)), insects_(insects), reach_(radius * radius), attraction_(attraction) {
+      : own_(load(insects.position, lanes.first)),
+        insects_(insects),
+        reach_(radius * radius),
+        attraction_(attraction) {
     const auto used = hn::FirstN(kFloat, lanes.last - lanes.first);
     const auto ends = [&](Floats along, Floats& low, Floats& high) HWY_ATTR {
       along = hn::IfThenElse(used, along, all(hn::GetLane(along)));
@@ -87,13 +95,17 @@ class Gathering {
   [[nodiscard]] HWY_INLINE float east() const { return hn::GetLane(high_.x); }
 
   HWY_INLINE void offer(std::size_t first, std::size_t last) {
-    const auto outside = [](Floats at, Floats low, Floats high) HWY_ATTR { return at - hn::Min(hn::Max(at, low), high); };
+    const auto outside = [](Floats at, Floats low, Floats high)
+                             HWY_ATTR { return at - hn::Min(hn::Max(at, low), high); };
     std::size_t count = count_;
     for (std::size_t j = first; j < last; j += kLanes) {
       if (count > kHeld) add_held(std::exchange(count, 0));
       const Floats3 at = load(insects_.position, j);
-      const Floats3 gap{outside(at.x, low_.x, high_.x), outside(at.y, low_.y, high_.y), outside(at.z, low_.z, high_.z)};
-      const auto kept = hn::RebindMask(kInt, hn::And(dot(gap, gap) < all(reach_), hn::FirstN(kFloat, std::min(last - j, kLanes))));
+      const Floats3 gap{outside(at.x, low_.x, high_.x), outside(at.y, low_.y, high_.y),
+                        outside(at.z, low_.z, high_.z)};
+      const auto kept = hn::RebindMask(
+          kInt,
+          hn::And(dot(gap, gap) < all(reach_), hn::FirstN(kFloat, std::min(last - j, kLanes))));
       const auto slots = hn::Iota(kInt, 0) + hn::Set(kInt, static_cast<std::int32_t>(j));
       hn::StoreU(hn::Compress(slots, kept), kInt, &held_[count]);
       count += hn::CountTrue(kInt, kept);
@@ -122,7 +134,8 @@ class Gathering {
       const auto near = squared < all(reach_);
       const Floats depth = all(reach_) - squared;
       push = push + offset * hn::IfThenElseZero(near, all(attraction_) - depth * depth);
-      flow = {hn::IfThenElse(near, flow.x + all(vx[j]), flow.x), hn::IfThenElse(near, flow.y + all(vy[j]), flow.y),
+      flow = {hn::IfThenElse(near, flow.x + all(vx[j]), flow.x),
+              hn::IfThenElse(near, flow.y + all(vy[j]), flow.y),
               hn::IfThenElse(near, flow.z + all(vz[j]), flow.z)};
     }
     push_ = push;
@@ -136,11 +149,13 @@ class Gathering {
   float reach_;  // m2
   float attraction_;
   std::size_t count_ = 0;
-  std::array<std::int32_t, kHeld + 2 * kLanes> held_;  // NOLINT(*-member-init): written before it is read
+  std::array<std::int32_t, kHeld + 2 * kLanes>
+      held_;  // NOLINT(*-member-init): written before it is read
 };
 
 /// The lanes of a vector are all from one row of cells.
-void sum_neighbours(const Grid& grid, const InsectArrays& insects, Slots slots, float attraction, Sums& sums) {
+void sum_neighbours(const Grid& grid, const InsectArrays& insects, Slots slots, float attraction,
+                    Sums& sums) {
   const float margin = 1.001F * grid.radius;
   const auto starts_of = [&](std::int32_t level, std::int32_t row) {
     return grid.starts + static_cast<std::ptrdiff_t>(level * grid.cells[2] + row) * grid.cells[0];
@@ -148,7 +163,8 @@ void sum_neighbours(const Grid& grid, const InsectArrays& insects, Slots slots, 
   for (std::size_t i = slots.first; i < slots.last;) {
     const std::int32_t level = cell_along(grid, 1, insects.position[1][i]);
     const std::int32_t row = cell_along(grid, 2, insects.position[2][i]);
-    const std::size_t end = std::min<std::size_t>({i + kLanes, slots.last, starts_of(level, row)[grid.cells[0]]});
+    const std::size_t end =
+        std::min<std::size_t>({i + kLanes, slots.last, starts_of(level, row)[grid.cells[0]]});
     Gathering gathering(insects, {i, end}, grid.radius, attraction);
     const std::int32_t west = cell_along(grid, 0, gathering.west() - margin);
     const std::int32_t east = cell_along(grid, 0, gathering.east() + margin) + 1;
@@ -188,19 +204,23 @@ kernel::Bounds kernel::bounds_of(const InsectArrays& insects, Slots slots) {
   return HWY_DYNAMIC_DISPATCH(bounds_of)(insects, slots);
 }
 
-void kernel::find_cells(const Grid& grid, const InsectArrays& insects, Slots slots, std::uint32_t* cells) {
+void kernel::find_cells(const Grid& grid, const InsectArrays& insects, Slots slots,
+                        std::uint32_t* cells) {
   HWY_DYNAMIC_DISPATCH(find_cells)(grid, insects, slots, cells);
 }
 
-void kernel::reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots, const InsectArrays& to) {
+void kernel::reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots,
+                     const InsectArrays& to) {
   HWY_DYNAMIC_DISPATCH(reorder)(from, order, slots, to);
 }
 
-void kernel::sum_neighbours(const Grid& grid, const InsectArrays& insects, Slots slots, float attraction, Sums& sums) {
+void kernel::sum_neighbours(const Grid& grid, const InsectArrays& insects, Slots slots,
+                            float attraction, Sums& sums) {
   HWY_DYNAMIC_DISPATCH(sum_neighbours)(grid, insects, slots, attraction, sums);
 }
 
-void kernel::fly(const Steering& steering, const InsectArrays& now, const Sums& sums, Slots slots, const InsectArrays& next) {
+void kernel::fly(const Steering& steering, const InsectArrays& now, const Sums& sums, Slots slots,
+                 const InsectArrays& next) {
   HWY_DYNAMIC_DISPATCH(fly)(steering, now, sums, slots, next);
 }
 

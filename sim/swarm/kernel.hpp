@@ -76,13 +76,16 @@ Bounds bounds_of(const InsectArrays& insects, Slots slots);
 void find_cells(const Grid& grid, const InsectArrays& insects, Slots slots, std::uint32_t* cells);
 
 /// Fills `slots` of `to` from the slots of `from` that `order` gives.
-void reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots, const InsectArrays& to);
+void reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots,
+             const InsectArrays& to);
 
 /// For at most a block of sorted insects. A neighbour at offset d pushes by
 /// d x (attraction - (radius^2 - |d|^2)^2).
-void sum_neighbours(const Grid& grid, const InsectArrays& insects, Slots slots, float attraction, Sums& sums);
+void sum_neighbours(const Grid& grid, const InsectArrays& insects, Slots slots, float attraction,
+                    Sums& sums);
 
 /// One step of at most a block of insects.
-void fly(const Steering& steering, const InsectArrays& now, const Sums& sums, Slots slots, const InsectArrays& next);
+void fly(const Steering& steering, const InsectArrays& now, const Sums& sums, Slots slots,
+         const InsectArrays& next);
 
 }  // namespace wingline::kernel

@@ -21,7 +21,8 @@ kernel::Grid grid_over(const kernel::Bounds& bounds, float radius, std::size_t c
     double total = 1;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       grid.per_cell[axis] = 1 / side[axis];
-      const float cells = std::min((bounds.high[axis] - bounds.low[axis]) * grid.per_cell[axis], 1e6F);
+      const float cells =
+          std::min((bounds.high[axis] - bounds.low[axis]) * grid.per_cell[axis], 1e6F);
       grid.cells[axis] = static_cast<std::int32_t>(cells) + 1;
       total *= grid.cells[axis];
     }
@@ -69,20 +70,27 @@ Neighbourhood::Neighbourhood(std::size_t count, float radius)
 void Neighbourhood::sort(const Crowd& crowd) {
   const std::size_t count = crowd.count();
   grid_ = grid_over(bounds_of(crowd), grid_.radius, count);
-  for_each_block(count, [&](kernel::Slots slots) { kernel::find_cells(grid_, crowd.arrays(), slots, cells_.data()); });
+  for_each_block(count, [&](kernel::Slots slots) {
+    kernel::find_cells(grid_, crowd.arrays(), slots, cells_.data());
+  });
 
-  // A cell is counted two places on, so that placing its things leaves the next cell's start behind.
+  // A cell is counted two places on, so that placing its things leaves the next cell's start
+  // behind.
   starts_.assign(static_cast<std::size_t>(grid_.cells[0]) * grid_.cells[1] * grid_.cells[2] + 2, 0);
   std::uint32_t* starts = starts_.data();
   const std::uint32_t* cells = cells_.data();
   for (std::size_t i = 0; i < count; ++i) ++starts[cells[i] + 2];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  for (std::size_t i = 0; i < count; ++i) order_[starts[cells[i] + 1]++] = static_cast<std::uint32_t>(i);
+  for (std::size_t i = 0; i < count; ++i)
+    order_[starts[cells[i] + 1]++] = static_cast<std::uint32_t>(i);
   grid_.starts = starts;
-  for_each_block(count, [&](kernel::Slots slots) { kernel::reorder(crowd.arrays(), order_.data(), slots, sorted_.arrays()); });
+  for_each_block(count, [&](kernel::Slots slots) {
+    kernel::reorder(crowd.arrays(), order_.data(), slots, sorted_.arrays());
+  });
 }
 
-void Neighbourhood::sum(float attraction, const std::function<void(kernel::Slots, const kernel::Sums&)>& use) const {
+void Neighbourhood::sum(float attraction,
+                        const std::function<void(kernel::Slots, const kernel::Sums&)>& use) const {
   for_each_block(sorted_.count(), [&](kernel::Slots slots) {
     thread_local kernel::Sums sums;
     kernel::sum_neighbours(grid_, sorted_.arrays(), slots, attraction, sums);
@@ -98,7 +106,8 @@ double mean_neighbours(Crowd crowd, float radius) {
   std::atomic<std::uint64_t> total = 0;
   near.sum(0, [&](kernel::Slots slots, const kernel::Sums& sums) {
     const float* counts = sums.velocity[0].data();
-    total += static_cast<std::uint64_t>(std::accumulate(counts, counts + (slots.last - slots.first), 0.0));
+    total += static_cast<std::uint64_t>(
+        std::accumulate(counts, counts + (slots.last - slots.first), 0.0));
   });
   return static_cast<double>(total) / static_cast<double>(crowd.count()) - 1;
 }

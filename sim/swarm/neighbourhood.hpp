@@ -19,7 +19,9 @@ class Crowd {
 
  private:
   /// Not a multiple of a page, or the six arrays would fight over the same sets of the cache.
-  [[nodiscard]] std::size_t stride() const { return (count_ / kernel::kBlock + 1) * kernel::kBlock + 9 * kernel::kSpareSlots; }
+  [[nodiscard]] std::size_t stride() const {
+    return (count_ / kernel::kBlock + 1) * kernel::kBlock + 9 * kernel::kSpareSlots;
+  }
 
   std::size_t count_;
   mutable std::vector<float> numbers_;
@@ -42,7 +44,8 @@ class Neighbourhood {
   [[nodiscard]] const Crowd& sorted() const { return sorted_; }
 
   /// Calls `use` with the sums of each block of `sorted()`, on several threads.
-  void sum(float attraction, const std::function<void(kernel::Slots, const kernel::Sums&)>& use) const;
+  void sum(float attraction,
+           const std::function<void(kernel::Slots, const kernel::Sums&)>& use) const;
 
  private:
   kernel::Grid grid_{};

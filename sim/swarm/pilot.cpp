@@ -45,7 +45,8 @@ double crop_depth(const Feel& feel, const PilotState& state) {
 /// How much of the steering the edge takes, and the roll that it asks for.
 std::pair<double, double> edge_steering(const Pilot& pilot, const PilotState& state) {
   const auto inward = [&](double place, double size) {
-    return -std::copysign(std::max(std::abs(place) - size / 2 + pilot.feel.edge_margin, 0.0), place);
+    return -std::copysign(std::max(std::abs(place) - size / 2 + pilot.feel.edge_margin, 0.0),
+                          place);
   };
   const Vec3 back(inward(state.position.x(), pilot.farm.width), 0,
                   inward(state.position.z(), pilot.farm.length));
@@ -59,8 +60,10 @@ Numbers rates_of(const Pilot& pilot, const PilotState& state, const Stick& stick
   const auto [edge, back] = edge_steering(pilot, state);
   const double banked = state.bank / (feel.max_bank_deg * kDegree);
   const double wanted = feel.cruise + feel.throttle_range * stick.throttle;
-  const double thrust = feel.acceleration * std::clamp((wanted - state.speed) / kSettling, -1.0, 1.0);
-  const double drag = feel.scrub * banked * banked / feel.cruise + feel.crop_drag * crop_depth(feel, state);
+  const double thrust =
+      feel.acceleration * std::clamp((wanted - state.speed) / kSettling, -1.0, 1.0);
+  const double drag =
+      feel.scrub * banked * banked / feel.cruise + feel.crop_drag * crop_depth(feel, state);
   const Vec3 velocity = velocity_of(pilot, state);
   return {velocity.x(),
           velocity.y(),
@@ -76,7 +79,9 @@ Numbers rates_of(const Pilot& pilot, const PilotState& state, const Stick& stick
 void Pilot::advance(PilotState& state, const Stick& stick, double dt) const {
   Numbers numbers = numbers_of(state);
   boost::numeric::odeint::runge_kutta4<Numbers>().do_step(
-      [&](const Numbers& at, Numbers& rates, double) { rates = rates_of(*this, state_of(at, 0), stick); },
+      [&](const Numbers& at, Numbers& rates, double) {
+        rates = rates_of(*this, state_of(at, 0), stick);
+      },
       numbers, 0.0, dt);
   state = state_of(numbers, state.moves);
 }
@@ -104,7 +109,8 @@ SwarmState Pilot::publish(const PilotState& state, const Stick& stick, bool aliv
   constexpr double kInstant = 1e-4;  // s
   PilotState soon = state;
   advance(soon, stick, kInstant);
-  const Vec3 change = alive ? Vec3((velocity_of(*this, soon) - out.velocity) / kInstant) : Vec3::Zero();
+  const Vec3 change =
+      alive ? Vec3((velocity_of(*this, soon) - out.velocity) / kInstant) : Vec3::Zero();
   out.load_factor = (change / kGravity + Vec3::UnitY()).dot(out.orientation * Vec3::UnitY());
 
   out.feeding = alive && state.position.y() <= feel.feed_height;

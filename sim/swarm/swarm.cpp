@@ -30,7 +30,8 @@ double joined(const Timeline<double>& timeline, double time) {
   if (next == timeline.begin()) return next->second;
   const auto last = next - 1;
   if (next == timeline.end()) return last->second;
-  return mix(last->second, next->second, clamp01((time - last->first) / (next->first - last->first)));
+  return mix(last->second, next->second,
+             clamp01((time - last->first) / (next->first - last->first)));
 }
 
 }  // namespace
@@ -63,7 +64,8 @@ PilotState Swarm::advanced(PilotState state, std::size_t step, double share) con
 }
 
 SwarmState Swarm::publish(const PilotState& state, double time) const {
-  SwarmState out = plan_.pilot.publish(state, held(plan_.stick, time, Stick{}), held(plan_.alive, time, true));
+  SwarmState out =
+      plan_.pilot.publish(state, held(plan_.stick, time, Stick{}), held(plan_.alive, time, true));
   out.mass = joined(plan_.mass, time);
   out.radius = joined(plan_.radius, time);
   return out;
@@ -71,7 +73,8 @@ SwarmState Swarm::publish(const PilotState& state, double time) const {
 
 SwarmState Swarm::state(double time) const {
   if (!(time >= 0 && time <= kLatest)) {
-    throw Error("time ", time, " s is outside a swarm's flight, which runs from 0 to ", kLatest, " s");
+    throw Error("time ", time, " s is outside a swarm's flight, which runs from 0 to ", kLatest,
+                " s");
   }
   const auto step = static_cast<std::size_t>((time + kRounding) * kFilmFps);
   std::size_t known = std::min(step, steps_.size() - 1);

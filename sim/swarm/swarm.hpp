@@ -34,7 +34,8 @@ struct Flocking {
                       Field{"cohesion", "m/s2", &S::cohesion},
                       Field{"alignment", "m/s2", &S::alignment},
                       Field{"noise", "m/s2", &S::noise},
-                      Field{"gusts", "m/s2", &S::gusts}, Field{"pull", "m/s2", &S::pull},
+                      Field{"gusts", "m/s2", &S::gusts},
+                      Field{"pull", "m/s2", &S::pull},
                       Field{"follow", "m/s2", &S::follow},
                       Field{"agility", "m/s2", &S::agility}};
   }

@@ -23,7 +23,8 @@ Crowd with_images(const std::vector<Particle>& particles, double side) {
     const Vec3 shift = Vec3(tile % 3 - 1, 0, row - 1) * side;
     for (const Particle& particle : particles) {
       const Vec3 image = particle.place + shift;
-      if (tile != 4 && image.minCoeff() > -1 && image.maxCoeff() < side + 1) all.push_back({image, particle.heading});
+      if (tile != 4 && image.minCoeff() > -1 && image.maxCoeff() < side + 1)
+        all.push_back({image, particle.heading});
     }
   }
   Crowd crowd(all.size());
@@ -44,7 +45,9 @@ Crowd with_images(const std::vector<Particle>& particles, double side) {
 std::vector<double> vicsek_order(const Vicsek& model, std::size_t steps) {
   if (model.count == 0 || model.count > 1'000'000 || !(model.side >= 0.01 && model.side <= 1e4) ||
       !std::isfinite(model.noise + model.speed)) {
-    throw Error("Vicsek's model takes 1 to 1000000 particles, a side of 0.01 to 10000, and a finite noise and speed");
+    throw Error(
+        "Vicsek's model takes 1 to 1000000 particles, a side of 0.01 to 10000, and a finite noise "
+        "and speed");
   }
   std::vector<Particle> particles;
   for (std::uint32_t id = 0; id < model.count; ++id) {
@@ -61,7 +64,9 @@ std::vector<double> vicsek_order(const Vicsek& model, std::size_t steps) {
         const std::uint32_t id = near.sorted().arrays().id[i];
         if (id >= model.count) continue;
         const Vec3 mean(sums.velocity[0][i - slots.first], 0, sums.velocity[2][i - slots.first]);
-        particles[id].heading = bearing_of(mean) + model.noise * (uniforms(model.seed, Stream::kInsect, id, step)[0] - 0.5);
+        particles[id].heading =
+            bearing_of(mean) +
+            model.noise * (uniforms(model.seed, Stream::kInsect, id, step)[0] - 0.5);
       }
     });
     Vec3 sum = Vec3::Zero();
@@ -69,7 +74,8 @@ std::vector<double> vicsek_order(const Vicsek& model, std::size_t steps) {
       const Vec3 way = direction(particle.heading, 0);
       sum += way;
       particle.place += way * model.speed;
-      for (const int axis : {0, 2}) particle.place[axis] -= model.side * std::floor(particle.place[axis] / model.side);
+      for (const int axis : {0, 2})
+        particle.place[axis] -= model.side * std::floor(particle.place[axis] / model.side);
     }
     orders.push_back(sum.norm() / static_cast<double>(model.count));
   }

@@ -67,7 +67,8 @@ void TrackComparer::write(const std::string& path, std::size_t first,
   }
 }
 
-void TrackComparer::write_shorts(const std::string& path, std::size_t frame, std::span<const std::int16_t> numbers) {
+void TrackComparer::write_shorts(const std::string& path, std::size_t frame,
+                                 std::span<const std::int16_t> numbers) {
   if (!row_lengths_.contains(path)) return;
   const std::vector<std::int16_t> found = track_.shorts(path, frame, 1);
   if (std::ranges::equal(found, numbers)) return;

@@ -26,7 +26,8 @@ class TrackComparer final : public TrackSink {
   void add_texts(const std::string& path, const std::string& axis,
                  const std::vector<std::string>& texts) override;
   void write(const std::string& path, std::size_t first, std::span<const double> numbers) override;
-  void write_shorts(const std::string& path, std::size_t frame, std::span<const std::int16_t> numbers) override;
+  void write_shorts(const std::string& path, std::size_t frame,
+                    std::span<const std::int16_t> numbers) override;
 
   /// In the order in which they were met.
   [[nodiscard]] const std::vector<Difference>& differences() const { return differences_; }

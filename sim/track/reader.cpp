@@ -76,12 +76,15 @@ struct TrackReader::File {
   }
 
   template <class T>
-  [[nodiscard]] std::vector<T> rows(const std::string& path, hid_t type, std::size_t first, std::size_t count) const {
+  [[nodiscard]] std::vector<T> rows(const std::string& path, hid_t type, std::size_t first,
+                                    std::size_t count) const {
     const std::string place = damaged(path);
     const hdf5::RowSelection selection(dataset(path), first, count, place);
     std::vector<T> values(size_of(selection.in_memory, 1, path));
     if (values.empty()) return values;
-    check(H5Dread(dataset(path), type, selection.in_memory, selection.in_file, H5P_DEFAULT, values.data()), place);
+    check(H5Dread(dataset(path), type, selection.in_memory, selection.in_file, H5P_DEFAULT,
+                  values.data()),
+          place);
     return values;
   }
 };
@@ -175,7 +178,8 @@ std::vector<double> TrackReader::numbers(const std::string& dataset, std::size_t
   return file_->rows<double>(dataset, H5T_NATIVE_DOUBLE, first, count);
 }
 
-std::vector<std::int16_t> TrackReader::shorts(const std::string& dataset, std::size_t first, std::size_t count) const {
+std::vector<std::int16_t> TrackReader::shorts(const std::string& dataset, std::size_t first,
+                                              std::size_t count) const {
   const auto held = hdf5::lock();
   return file_->rows<std::int16_t>(dataset, H5T_NATIVE_INT16, first, count);
 }

@@ -39,7 +39,8 @@ class TrackReader {
   [[nodiscard]] std::vector<double> numbers(const std::string& dataset, std::size_t first = 0,
                                             std::size_t count = 0) const;
 
-  [[nodiscard]] std::vector<std::int16_t> shorts(const std::string& dataset, std::size_t first, std::size_t count) const;
+  [[nodiscard]] std::vector<std::int16_t> shorts(const std::string& dataset, std::size_t first,
+                                                 std::size_t count) const;
 
   /// The same rows of every field of `Record`, from the datasets in `group`.
   template <class Record>

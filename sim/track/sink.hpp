@@ -29,7 +29,8 @@ class TrackSink {
   void add_shorts(const std::string& path, const std::vector<std::string>& axes) {
     add(path, "1", Storage::kShort, axes);
   }
-  virtual void write_shorts(const std::string& path, std::size_t frame, std::span<const std::int16_t> numbers) = 0;
+  virtual void write_shorts(const std::string& path, std::size_t frame,
+                            std::span<const std::int16_t> numbers) = 0;
 
   /// One dataset for each field of `Record`.
   template <class Record>

@@ -183,8 +183,8 @@ void TrackWriter::add(const std::string& path, const char* units, Storage storag
   std::transform(axes.begin(), axes.end(), shape.begin(),
                  [&](const auto& axis) { return hdf5::shape_of(file_->datasets.at(axis))[0]; });
   const hid_t type = storage == Storage::kFlag      ? H5T_STD_U8LE
-: storage == Storage::kShort ? H5T_STD_I16LE
- : storage == Storage::kInteger ? H5T_STD_I32LE
+                     : storage == Storage::kShort   ? H5T_STD_I16LE
+                     : storage == Storage::kInteger ? H5T_STD_I32LE
                                                     : H5T_IEEE_F64LE;
   file_->create(path, type, shape, !axes.empty() && axes[0] == "/time", units);
   file_->attach_scales(path, axes);
@@ -204,11 +204,14 @@ void TrackWriter::write(const std::string& path, std::size_t first,
         file_->place);
 }
 
-void TrackWriter::write_shorts(const std::string& path, std::size_t frame, std::span<const std::int16_t> numbers) {
+void TrackWriter::write_shorts(const std::string& path, std::size_t frame,
+                               std::span<const std::int16_t> numbers) {
   const auto held = hdf5::lock();
   const hid_t dataset = file_->datasets.at(path);
   const hdf5::RowSelection selection(dataset, frame, 1, file_->place);
-  check(H5Dwrite(dataset, H5T_NATIVE_INT16, selection.in_memory, selection.in_file, H5P_DEFAULT, numbers.data()), file_->place);
+  check(H5Dwrite(dataset, H5T_NATIVE_INT16, selection.in_memory, selection.in_file, H5P_DEFAULT,
+                 numbers.data()),
+        file_->place);
 }
 
 void TrackWriter::commit() {

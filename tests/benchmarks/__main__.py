@@ -4,14 +4,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import batches, commands, frames, poses
+from tests.benchmarks import batches, birds, commands, frames, poses, swarm
 
 BENCHMARKS = {
     "poses": poses.run,
+    "birds": birds.run,
+    "swarm": swarm.run,
     "commands": commands.run,
     "batch": batches.run,
     "long-batch": batches.run_long,
     "render": frames.run,
+    "scenes": frames.run_scenes,
 }
 
 if __name__ == "__main__":

@@ -2,10 +2,14 @@
 
 import re
 import subprocess
+import time
 from pathlib import Path
+
+import numpy as np
 
 import wingline
 from tests.benchmarks.timing import command
+from wingline.filming import Look
 
 
 def blender_seconds(folder):
@@ -25,3 +29,27 @@ def run(folder):
     each = seconds / film.frame_count
     print(f"  standard: {each:.3f} s a frame, {peer / each:.1f}x")
     print(f"  memory: {megabytes:.0f} MB for the film, {short:.0f} MB for 3 s of it")
+
+
+def run_scenes(folder):
+    """Ten seconds spread through each film, in turns, with no encoding and no start-up."""
+    films = {}
+    for name in ("green-sky", "swallows", "locusts"):
+        wingline.load(name).record(track := folder / f"{name}.h5")
+        films[name] = (
+            Look.of("standard", None, None, None).renderer(track),
+            wingline.open(track),
+            [],
+        )
+    for share in (np.arange(10) + 0.5) / 10:
+        for renderer, track, costs in films.values():
+            first = 24 * int(share * track.duration)
+            renderer.draw(first - 1)  # compiles the shaders that it meets
+            began = time.perf_counter()
+            for frame in range(first, first + 24):
+                renderer.draw(frame)
+            costs.append((time.perf_counter() - began) / 24)
+    for name, (*_, costs) in films.items():
+        print(
+            f"  {name}: {np.mean(costs):.3f} s a frame, {np.mean(costs) / np.mean(films['green-sky'][2]):.2f} times"
+        )

@@ -57,6 +57,21 @@ def green_sky(film, tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def swallows(tmp_path_factory):
+    path = tmp_path_factory.mktemp("shipped") / "swallows.h5"
+    wingline.load("swallows").record(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def locusts(tmp_path_factory):
+    """The shipped film, with a tenth of its insects."""
+    path = tmp_path_factory.mktemp("shipped") / "locusts.h5"
+    wingline.load("locusts", overrides={"swarm.1.count": 10_000}).record(path)
+    return path
+
+
 @pytest.fixture
 def scenario(tmp_path):
     def write(text=SMALLEST, name="flight.toml"):

@@ -4,12 +4,14 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <random>
 
 #include "sim/core/error.hpp"
+#include "sim/film/record.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace wingline::test {
@@ -74,6 +76,21 @@ class ScratchFile {
 
 inline Film shipped(const std::string& name, std::vector<Override> overrides = {}) {
   return load_film(name, {WINGLINE_DATA, std::move(overrides)});
+}
+
+/// The same from every compiler, optimiser and CPU. A change that moves one says why.
+inline std::uint64_t digest_of(const Film& film) {
+  const ScratchFile file("digest.h5");
+  record(film, file.path());
+  const TrackReader track(file.path());
+  std::uint64_t digest = 0xcbf29ce484222325;
+  for (const std::string& dataset : track.datasets()) {
+    if (track.kind(dataset) == TrackReader::Kind::kText) continue;
+    for (const double value : track.numbers(dataset)) {
+      digest = std::rotl(digest ^ std::bit_cast<std::uint64_t>(value), 23) * 0x100000001b3;
+    }
+  }
+  return digest;
 }
 
 inline auto refused_with(const std::string& words) {

@@ -79,9 +79,7 @@ def _record(film: "wingline.Film", output: Path) -> None:
 
     with progress_bar("Simulating") as progress:
         film.record(output, lambda done: progress(done, film.frame_count))
-    print(
-        f"{output}: {film.duration:g} s, {film.frame_count} frames, {len(film.names)} {film.kind}"
-    )
+    print(f"{output}: {film.duration:g} s, {film.frame_count} frames, {_cast(film)}")
 
 
 def _exit_if_failed(reports: "list[Report]") -> None:
