@@ -127,5 +127,8 @@ def against_theory(
     axes.set(title=title, xlabel=labels[0], ylabel=labels[1])
     if logarithmic:
         axes.set(xscale="log", yscale="log")
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_formatter("")
     axes.legend(markerscale=4 if np.size(x) > 300 else 1)
     return figure

@@ -34,9 +34,11 @@ class BirdFlight(Motion):
 
     @cached_property
     def under_way(self) -> Mask:
-        """Past its take-off and short of its landing."""
+        """Past its take-off and short of its landing, either of which may lie just off the film."""
         frames = int(limit("bird_launch").value / self.dt)
-        return self.whole_window & ~vectors.widen(self.standing, frames, frames)
+        resting = self.standing.copy()
+        resting[[0, -1]] = True
+        return ~vectors.widen(resting, frames, frames)
 
     @cached_property
     def theory_bank(self) -> Series:
@@ -89,7 +91,7 @@ def load_factor(bird: BirdFlight) -> list[Criterion]:
     load, most = norm(bird.force) / G, bird.figure("max_load")
 
     def mend(frame: int) -> str:
-        return f"needs {np.ceil(100 * (np.sqrt(load[frame] / most) - 1)):.0f}% more time or more"
+        return f"needs {np.ceil(100 * (np.sqrt(load[frame] / most) - 1)):.0f}% more time there"
 
     return [Criterion("load", load, most, "g", bird.source("max_load"), mend)]
 

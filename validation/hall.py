@@ -104,7 +104,7 @@ def clearance(bird: BirdFlight) -> list[Criterion]:
         hit = solids[(frames == frame) & (gaps == gap[frame])]
         kind = bird.track.group("hall/solids").kind[hit]
         what = SOLIDS[kind[0]] if len(hit) and 0 <= kind[0] < len(SOLIDS) else "the ground"
-        return f"enters {what}; needs {-gap[frame]:.2f} m more room or more"
+        return f"enters {what}; needs {-gap[frame]:.2f} m more room"
 
     bound = limit("clearance")
     return [

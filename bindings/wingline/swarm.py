@@ -26,7 +26,7 @@ class Swarm(_sim.Insects):
         pilot: _sim.Pilot | None = None,
     ) -> None:
         if pilot is None:
-            plain = {"swarm": [{"name": "Swarm", "count": count}], "shot": []}
+            plain = {"swarm": [{"name": "Swarm", "count": count, "warm_up": 0}], "shot": []}
             pilot = load("locusts", seed=seed, overrides=plain | {**(overrides or {})}).swarms[0]
         super().__init__(pilot)
         self._flown_by = pilot

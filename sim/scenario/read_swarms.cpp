@@ -11,7 +11,8 @@ constexpr std::int64_t kMostInsects = 5'000'000;  // in all
 constexpr std::size_t kMostEntries = 1'000'000;   // in a timeline
 constexpr double kLongestFlight = 3600;           // s
 constexpr double kFlightWithoutShots = 20;        // s, at least
-constexpr double kDensest = 20;                   // a cubic metre; a step costs its square
+constexpr double kWarmUp = 4;    // s; insects that are scattered at random take two to make room
+constexpr double kDensest = 20;  // a cubic metre; a step costs its square
 
 constexpr std::array kInsectFigures{
     FigureKind{"mass", "kg", {1e-7, 1}},
@@ -159,7 +160,7 @@ SwarmPlan read_plan(const Section& root, const Entry& entry, const Farm& farm, s
                : Vec3(0, std::min(feel.feed_height + 0.5 * plan.radius[0].second, feel.ceiling), 0);
   plan.start.heading = table.number_or("heading_deg", 0, {-360, 360}) * kDegree;
   plan.start.speed = feel.cruise;
-  plan.warm_up = table.number_or("warm_up", 0, {0, 120});
+  plan.warm_up = table.number_or("warm_up", kWarmUp, {0, 120});
   return plan;
 }
 

@@ -61,22 +61,81 @@ HWY_INLINE Instant stepped(const BirdTable& bird, const Instant& now, double sec
   return then;
 }
 
-HWY_INLINE Real3 place_at(const BirdTable& bird, const Instant& now) {
+/// A piece of the route and of the swerve's share, gathered into registers.
+struct Stretch {
+  HWY_INLINE Stretch(const BirdTable& bird, Whole piece) {
+    const Rows route(bird.route.pieces, hn::ShiftLeft<kernel::kPieceShift>(piece));
+    const Rows habit(bird.habit.pieces, hn::ShiftLeft<kernel::kPieceShift>(piece));
+    start = route[0];
+    for (int i = 0; i < 12; ++i) terms[i] = route[1 + i];
+    for (int i = 0; i < 4; ++i) terms[12 + i] = habit[1 + i];
+  }
+
+  Real start;
+  std::array<Real, 16> terms;
+};
+
+/// The place, on `later` once that has begun.
+HWY_INLINE Real3 place_on(const Stretch& earlier, const Stretch& later, const BirdTable& bird,
+                          const Instant& now) {
+  const Mask begun = later.start <= now.t;
+  const Real s = now.t - hn::IfThenElse(begun, later.start, earlier.start);
+  const auto term = [&](std::size_t i) HWY_ATTR {
+    return hn::IfThenElse(begun, later.terms[i], earlier.terms[i]);
+  };
+  const auto value = [&](std::size_t c) HWY_ATTR {
+    return term(c) + s * (term(c + 1) + s * (term(c + 2) + s * term(c + 3)));
+  };
   Real3 swerve{all(0), all(0), all(0)};
   for (std::size_t i = 0; i < 3; ++i) {
     const auto& reach = bird.manner->swerve[i].reach;
     swerve = swerve + Real3{all(reach[0]), all(reach[1]), all(reach[2])} * now.sine[i];
   }
-  const Whole piece = find_piece(bird.route, now.t);
-  return Piece(bird.route, piece, now.t).position() +
-         swerve * Piece(bird.habit, piece, now.t).value(0);
+  return Real3{value(0), value(4), value(8)} + swerve * value(12);
 }
 
-HWY_NOINLINE Real3 velocity_at(const BirdTable& bird, const Instant& now) {
-  const auto step = &kernel::Sine::heading_step;
-  return (place_at(bird, stepped(bird, now, kHeadingStep, step, 1)) -
-          place_at(bird, stepped(bird, now, kHeadingStep, step, -1))) *
-         all(0.5 / kHeadingStep);
+HWY_NOINLINE Real3 place_at(const BirdTable& bird, const Instant& now) {
+  const Stretch stretch(bird, find_piece(bird.route, now.t));
+  return place_on(stretch, stretch, bird, now);
+}
+
+/// The place, and the velocities at a moment and at the two ends of its turn's window.
+struct Passing {
+  Real3 position;
+  std::array<Real3, 3> velocities;  // before, now, after
+};
+
+template <class Place>
+HWY_INLINE Passing passing_by(const Place& place, const BirdTable& bird, const Instant& now) {
+  const auto velocity = [&](const Instant& at) HWY_ATTR {
+    const auto step = &kernel::Sine::heading_step;
+    return (place(stepped(bird, at, kHeadingStep, step, 1)) -
+            place(stepped(bird, at, kHeadingStep, step, -1))) *
+           all(0.5 / kHeadingStep);
+  };
+  const auto step = &kernel::Sine::turn_step;
+  return {place(now),
+          {velocity(stepped(bird, now, kTurnStep, step, -1)), velocity(now),
+           velocity(stepped(bird, now, kTurnStep, step, 1))}};
+}
+
+/// Its seven instants nearly always lie on two pieces at most, which are then gathered only once.
+HWY_FLATTEN inline Passing passing_at(const BirdTable& bird, const Instant& now) {
+  constexpr double kReach = 1.01 * (kTurnStep + kHeadingStep);
+  const Whole first = find_piece(bird.route, hn::Max(now.t - all(kReach), all(bird.route.start)));
+  const Whole last = find_piece(bird.route, hn::Min(now.t + all(kReach), all(bird.route.end)));
+  if (!hn::AllTrue(kWhole, hn::Lt(last, first + hn::Set(kWhole, 2)))) {
+    return passing_by([&](const Instant& at) HWY_ATTR { return place_at(bird, at); }, bird, now);
+  }
+  const Stretch earlier(bird, first);
+  if (hn::AllTrue(kWhole, hn::Eq(first, last))) {
+    return passing_by([&](const Instant& at)
+                          HWY_ATTR { return place_on(earlier, earlier, bird, at); },
+                      bird, now);
+  }
+  const Stretch later(bird, last);
+  return passing_by([&](const Instant& at) HWY_ATTR { return place_on(earlier, later, bird, at); },
+                    bird, now);
 }
 
 HWY_INLINE Real wrapped(Real angle) {
@@ -129,11 +188,8 @@ HWY_INLINE void store_bird(const BirdTable& bird, const Batch& batch, Real t,
                            const kernel::BirdArrays& out) {
   const kernel::Manner& manner = *bird.manner;
   const Instant now = instant_at(bird, t);
-  const Real3 position = place_at(bird, now);
-  const Real3 velocity = velocity_at(bird, now);
-  const Real3 before =
-      velocity_at(bird, stepped(bird, now, kTurnStep, &kernel::Sine::turn_step, -1));
-  const Real3 after = velocity_at(bird, stepped(bird, now, kTurnStep, &kernel::Sine::turn_step, 1));
+  const auto [position, velocities] = passing_at(bird, now);
+  const auto& [before, velocity, after] = velocities;
   const Real speed = hn::Sqrt(dot(velocity, velocity));
   const Real flying = ramp(speed, kStanding, kFlying);
 
@@ -144,7 +200,10 @@ HWY_INLINE void store_bird(const BirdTable& bird, const Batch& batch, Real t,
   const Real turned =
       atan2(before.x * after.z - before.z * after.x, before.x * after.x + before.z * after.z);
   const Real wanted = atan2(speed * turned * all(0.5 / kTurnStep), all(kGravity));
-  const Real bank = flying * hn::Min(hn::Max(wanted, all(-manner.bank_cap)), all(manner.bank_cap));
+  // A turn means nothing while either end of its window stands on a perch.
+  const Real least = hn::Sqrt(hn::Min(dot(before, before), dot(after, after)));
+  const Real bank = flying * ramp(least, 0, 2 * kStanding) *
+                    hn::Min(hn::Max(wanted, all(-manner.bank_cap)), all(manner.bank_cap));
 
   Real3 force = (after - before) * all(0.5 / kTurnStep);
   force.y = force.y + all(kGravity);

@@ -117,7 +117,7 @@ def test_the_swarm_is_drawn_where_its_insects_are_and_casts_a_shadow(locusts, tm
     insects = track.insects(frame)
     middle = np.median(insects, axis=0)
     assert np.abs(change[pixel_of(track, at, middle)]).max() > 8
-    assert np.abs(change[pixel_of(track, at, middle + np.array([0, 0, 70]))]).max() < 2
+    assert np.abs(change[pixel_of(track, at, middle + np.array([0, 40, 0]))]).max() < 2
     bearing, elevation = track.sky.sun_bearing[frame], track.sky.sun_elevation[frame]
     to_sun = np.array([np.sin(bearing), np.tan(elevation), -np.cos(bearing)])
     assert change[pixel_of(track, at, middle - to_sun * middle[1] / to_sun[1])][1] < -8

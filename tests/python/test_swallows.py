@@ -19,11 +19,11 @@ check = "wingbeat"
 reason = "So that it reads."
 [[shot]]
 name = "All"
-seconds = 16
+seconds = 20
 eye = {{ at = [0, 2, -8] }}
 aim = {{ place = "pane" }}
 """
-OUT_AND_BACK = '{ bird = "A", leave = 1, out = 6, in = 10.5, land = 15.5, perch = "capital 4" }'
+OUT_AND_BACK = '{ bird = "A", leave = 1, out = 6, in = 12.5, land = 19, perch = "capital 4" }'
 
 
 def day(*cues):
@@ -133,7 +133,7 @@ def test_a_generated_day_raises_no_alarm(fly, seed):
 def test_with_no_hall_the_perches_are_posts(fly):
     track = wingline.open(fly(day(OUT_AND_BACK).replace("[hall]", "")))
     report = wingline.validate(track)
-    assert report.passed
+    assert report.passed, str(report)
     assert {check.name for check in report.with_status("skipped")} >= {"pane"}
     assert track["A"].position[0, 1] == pytest.approx(7.2, abs=0.05)
     assert len(track.read("/hall/solids/kind")) == 2
@@ -158,7 +158,7 @@ def test_with_no_hall_the_perches_are_posts(fly):
         ("clearance", [through((-2, 4, 2), (-4.8, 4, 2), (-6.5, 4, 4))], "enters a column"),
         (
             "clearance",
-            [through((6, 4, -1), (7.95, 4, 2), (7.95, 4, 5), (6, 4, 8))],
+            [through((-1, 4, -10), (-1, 4, -13.97), (1, 4, -13.97), (1, 4, -10))],
             "enters a wall",
         ),
         (

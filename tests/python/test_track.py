@@ -44,13 +44,13 @@ def test_xarray_selects_by_name_and_time(green_sky, film, fly):
         assert tree["aircraft"]["name"].values.tolist() == ["\u00c5se"]
 
 
-@pytest.mark.parametrize("film", ["green_sky", "swallows", "locusts"])
-def test_every_dataset_is_documented_and_opens_in_xarray(request, film):
-    path = request.getfixturevalue(film)
+@pytest.mark.parametrize("name", ["green_sky", "swallows", "locusts"])
+def test_every_dataset_is_documented_and_opens_in_xarray(request, name):
+    path = request.getfixturevalue(name)
     page = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     xarray.open_datatree(path, engine="h5netcdf").close()
-    for name in wingline.open(path).datasets:
-        assert f"{name.rpartition('/')[2]}`" in page, name
+    for dataset in wingline.open(path).datasets:
+        assert f"{dataset.rpartition('/')[2]}`" in page, dataset
 
 
 @pytest.mark.parametrize(

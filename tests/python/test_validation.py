@@ -10,7 +10,8 @@ from scipy.spatial.transform import Rotation
 
 import wingline
 from tests.python.conftest import SMALLEST, aircraft
-from wingline.validation import CHECK_NAMES, envelope, flights_of
+from wingline.validation import envelope, flights_of
+from wingline.validation.suite import BODY_CHECKS
 
 G = 9.80665
 
@@ -68,7 +69,12 @@ def test_a_clean_random_flight_raises_no_alarm(fly, seed):
 def test_the_smallest_scenario_passes(fly):
     report = wingline.validate(fly())
     assert report.passed, str(report)
-    assert tuple(check.name for check in report.checks) == CHECK_NAMES
+    assert [check.name for check in report.checks] == [
+        "finite",
+        *BODY_CHECKS["aircraft"],
+        "separation",
+        "determinism",
+    ]
 
 
 def test_a_loop_and_a_push_over_keep_their_attitude_checks(fly):

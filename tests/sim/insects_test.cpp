@@ -117,7 +117,9 @@ TEST(Vicsek, FullNoiseLeavesTheOrderOfARandomWalk) {
   EXPECT_NEAR(mean_order({400, 10, kTwoPi}), 0.886 / 20, 0.08 * 0.886 / 20);
 }
 
-TEST(Record, ASmallSwarmHasItsKnownBits) { EXPECT_EQ(digest_of(small_film(1500)), 0U); }
+TEST(Record, ASmallSwarmHasItsKnownBits) {
+  EXPECT_EQ(digest_of(small_film(1500)), 7031831008375856595U);
+}
 
 }  // namespace
 }  // namespace wingline::test

@@ -129,7 +129,7 @@ TEST(Traffic, FindsAPassBetweenTheEndsOfASliceInAnyCell) {
   }
 }
 
-TEST(Record, SwallowsHasItsKnownBits) { EXPECT_EQ(digest_of(swallows()), 0U); }
+TEST(Record, SwallowsHasItsKnownBits) { EXPECT_EQ(digest_of(swallows()), 17245213651633458726U); }
 
 }  // namespace
 }  // namespace wingline::test
