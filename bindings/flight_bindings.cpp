@@ -29,7 +29,9 @@ py::object position_at(const Path& path, const py::handle& when) {
   return positions_of(path.curve(), when);
 }
 
-py::object pose_at(const Path& path, const py::handle& when, GliderPointer glider) {
+/// Of a Path or a Glider.
+template <class Body>
+py::object pose_at(const Body& path, const py::handle& when, GliderPointer glider) {
   double time = 0;
   const auto times = parse_times(when, time);
   if (!times) return py::cast(OnePose{path.pose(time), time, std::move(glider)});
@@ -134,19 +136,19 @@ void bind_aircraft(py::module_& module) {
       .def_property_readonly("path", &Glider::path)
       .def(
           "position",
-          [](const Glider& glider, py::handle time) { return position_at(glider.path(), time); },
+          [](const Glider& glider, py::handle time) { return positions_of(glider, time); },
           arg("time"))
       .def(
           "pose",
           [](const std::shared_ptr<Glider>& glider, py::handle time) {
-            return pose_at(glider->path(), time, glider);
+            return pose_at(*glider, time, glider);
           },
           arg("time"))
       .def(
           "wingtip",
           [](const std::shared_ptr<Glider>& glider, int side, py::handle time) -> py::object {
             if (side != -1 && side != 1) throw Error("side must be -1 (port) or 1 (starboard)");
-            return pose_at(glider->path(), time, glider)
+            return pose_at(*glider, time, glider)
                 .attr(side < 0 ? "wingtip_port" : "wingtip_starboard");
           },
           arg("side"), arg("time"))

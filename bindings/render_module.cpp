@@ -8,6 +8,7 @@ namespace {
 namespace fs = std::filesystem;
 using py::arg;
 using Pixels = py::array_t<std::uint8_t, py::array::c_style>;
+using Triple = std::array<double, 3>;
 using Sides = std::pair<int, int>;
 
 Size size_of(const Sides& sides) { return {sides.first, sides.second}; }
@@ -19,6 +20,14 @@ struct SizedRenderer : Renderer {
         shape{sides.second, sides.first, 4} {}
   Shape shape;
 };
+
+void feed(Stage& stage, const py::array_t<float, py::array::c_style>& insects, const Numbers& eaten) {
+  Stage::Places places(static_cast<std::size_t>(insects.size()) / 3);
+  for (std::size_t i = 0; i < places.size(); ++i) places[i] = Eigen::Vector3f(insects.data() + 3 * i);
+  std::vector<Patch> patches(static_cast<std::size_t>(eaten.size()));
+  std::ranges::transform(span_of(eaten), patches.begin(), [](double time) { return Patch{time}; });
+  stage.feed(std::move(places), std::move(patches));
+}
 
 void bind_render(py::module_& module) {
   const py::call_guard<py::gil_scoped_release> unlocked;
@@ -35,7 +44,21 @@ void bind_render(py::module_& module) {
                        decltype(Inspection::pins) pins) {
              return std::make_unique<Stage>(track, Inspection{flash, std::move(pins)});
            }),
-           arg("track"), arg("flash"), arg("pins"));
+           arg("track"), arg("flash"), arg("pins"))
+      .def(
+          "place",
+          [](const Stage& stage, std::size_t frame, std::size_t body) {
+            const Pose pose = stage.pose(frame, body);
+            return py::make_tuple(to_python(pose.position), to_python(Vec3(pose.orientation * Vec3::UnitZ())));
+          },
+          arg("frame"), arg("body"), "A body's position and nose, at a frame of the film.")
+      .def("feed", &feed, arg("insects"), arg("eaten"));
+
+  py::class_<Viewpoint>(module, "Viewpoint")
+      .def(py::init([](const Triple& eye, const Triple& aim, double fov, double trail) {
+             return Viewpoint{Vec3(eye.data()), Vec3(aim.data()), fov, trail};
+           }),
+           arg("eye"), arg("aim"), arg("fov"), arg("trail"));
 
   py::class_<SizedRenderer>(module, "Renderer")
       .def(py::init<const Stage&, const std::string&, const Sides&>(), arg("stage"), arg("quality"),
@@ -44,24 +67,36 @@ void bind_render(py::module_& module) {
                              [](const SizedRenderer& renderer) { return renderer.driver(); })
       .def(
           "draw",
-          [](SizedRenderer& renderer, std::size_t frame) {
+          [](SizedRenderer& renderer, std::size_t frame, const std::optional<Viewpoint>& from) {
             Pixels pixels(renderer.shape);
             std::uint8_t* bytes = pixels.mutable_data();
             {
               const py::gil_scoped_release released;
-              renderer.draw(frame, bytes);
+              renderer.draw(frame, bytes, from);
             }
             return pixels;
           },
-          arg("frame"), "sRGB bytes, as [row, column, RGBA].");
+          arg("frame"), arg("viewpoint") = py::none(), "sRGB bytes, as [row, column, RGBA].");
+
+  module.def(
+      "join_parts",
+      [](const fs::path& film, const fs::path& folder,
+         const std::vector<std::tuple<std::string, std::size_t, std::size_t>>& given,
+         const Stage& stage) {
+        std::vector<FilmPart> parts;
+        parts.reserve(given.size());
+        for (const auto& [file, first, count] : given) parts.push_back({file, first, count});
+        join_parts(film, folder, parts, stage, check_signals);
+      },
+      arg("film"), arg("folder"), arg("parts"), arg("stage"));
 
   py::class_<Encoder>(module, "Encoder")
-      .def(py::init([](const fs::path& path, const Sides& sides, const std::string& quality,
-                       const Stage& stage, std::size_t first, std::size_t count) {
-             return std::make_unique<Encoder>(path, size_of(sides), quality_named(quality), stage,
-                                              first, count);
+      .def(py::init([](const fs::path& path, const fs::path& film, const Sides& sides,
+                       const std::string& quality, double fps) {
+             return std::make_unique<Encoder>(path, film.string(), size_of(sides),
+                                              quality_named(quality), fps);
            }),
-           arg("path"), arg("size"), arg("quality"), arg("stage"), arg("first"), arg("count"))
+           arg("path"), arg("film"), arg("size"), arg("quality"), arg("fps"))
       .def(
           "write",
           [](Encoder& encoder, const Pixels& pixels) {
@@ -70,7 +105,7 @@ void bind_render(py::module_& module) {
             encoder.write(bytes);
           },
           arg("pixels"))
-      .def("finish", &Encoder::finish, unlocked);
+      .def("finish", [](Encoder& encoder) { encoder.finish(); }, unlocked);
 }
 
 }  // namespace

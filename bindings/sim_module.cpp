@@ -85,6 +85,38 @@ void record_film(const Film& film, const fs::path& path, const Progress& progres
   record(film, path, interruptible(progress));
 }
 
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+LoadOptions options_of(const fs::path& data, const Pairs& overrides) {
+  LoadOptions options{data, {}};
+  for (const auto& [key, value] : overrides) options.overrides.push_back({key, value});
+  return options;
+}
+
+void add_logbook(Log& log, const std::string& name, const Numbers& times, const Numbers& places,
+                 const std::map<std::string, Numbers>& measured) {
+  const auto count = static_cast<std::size_t>(times.size());
+  const std::vector<Vec3> rows = rows_of<Vec3>(places, count, "places");
+  Logbook& body = log.bodies.emplace_back(Logbook{legible(name), {}, {}});
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!log.add(body, {times.data()[i], rows[i]})) continue;
+    for (const auto& [instrument, values] : measured) {
+      const double value = values.at(static_cast<py::ssize_t>(i));
+      if (std::isfinite(value)) body.measured[instrument].push_back({times.data()[i], value});
+    }
+  }
+}
+
+void bind_log(py::module_& module) {
+  py::class_<Log>(module, "Log", "Fixes that were read elsewhere.")
+      .def(py::init([](const fs::path& source, bool geodetic, bool dated, int invalid,
+                       std::vector<std::string> notes) {
+             return Log{source.string(), geodetic, dated, {}, 0, invalid, std::move(notes)};
+           }),
+           arg("source"), arg("geodetic"), arg("dated"), arg("invalid"), arg("notes"))
+      .def("add", &add_logbook, arg("name"), arg("times"), arg("places"), arg("measured"));
+}
+
 void bind_film(py::module_& module) {
   using Shared = const std::shared_ptr<Film>&;
   py::class_<Film, std::shared_ptr<Film>>(module, "Film", "A scenario, built: a function of time.")
@@ -97,6 +129,10 @@ void bind_film(py::module_& module) {
       .def_property_readonly("frame_count", &Film::frame_count)
       .def_property_readonly("shots", [](const Film& film) { return film.shots.all(); })
       .def_property_readonly("air_settings", [](const Film& film) { return film.air->settings(); })
+      .def_property_readonly(
+          "notes",
+          [](const Film& film) { return film.survey ? film.survey->notes : std::vector<std::string>{}; },
+          "Of a log: what was dropped, and what could not be known.")
       .def_property_readonly("kind", &Film::kind)
       .def_property_readonly("names", &Film::names)
       .def_property_readonly("aircraft", &bodies_of<&Film::aircraft>)
@@ -122,15 +158,18 @@ void bind_film(py::module_& module) {
 
   module.def(
       "load_film",
-      [](const fs::path& source, const fs::path& data,
-         const std::vector<std::pair<std::string, std::string>>& overrides) {
-        LoadOptions options{data, {}};
-        for (const auto& [key, value] : overrides) options.overrides.push_back({key, value});
-        return load_film(source.string(), options);
+      [](const fs::path& source, const fs::path& data, const Pairs& overrides) {
+        return load_film(source.string(), options_of(data, overrides));
       },
       arg("source"), arg("data"), arg("overrides"), py::call_guard<py::gil_scoped_release>());
-  module.def("rebuild_film", &rebuild_film, arg("scenario"), arg("name"),
-             py::call_guard<py::gil_scoped_release>());
+  module.def(
+      "load_log",
+      [](const Log& log, const fs::path& data, const Pairs& overrides) {
+        return load_film(log, options_of(data, overrides));
+      },
+      arg("log"), arg("data"), arg("overrides"), py::call_guard<py::gil_scoped_release>());
+  module.def("rebuild_film", py::overload_cast<const std::string&, const std::string&>(&rebuild_film),
+             arg("scenario"), arg("name"), py::call_guard<py::gil_scoped_release>());
 }
 
 /// The array takes the values over where they lie.
@@ -169,7 +208,11 @@ void bind_files(py::module_& module) {
             return compare(film, track, interruptible({}));
           },
           arg("film"), py::call_guard<py::gil_scoped_release>())
+      .def("film", py::overload_cast<const TrackReader&>(&rebuild_film),
+           py::call_guard<py::gil_scoped_release>())
       .def(py::init<const fs::path&>(), arg("path"))
+      .def_property_readonly("start_time", [](const TrackReader& track) { return track.header().start_time; })
+      .def_property_readonly("subframes", &TrackReader::subframes)
       .def_property_readonly("title", [](const TrackReader& track) { return track.header().title; })
       .def_property_readonly("fps", [](const TrackReader& track) { return track.header().fps; })
       .def_property_readonly("seed", [](const TrackReader& track) { return track.header().seed; })
@@ -207,6 +250,7 @@ PYBIND11_MODULE(_sim, module) {
   bindings::bind_birds(module);
   bindings::bind_swarms(module);
   bindings::bind_film_parts(module);
+  bindings::bind_log(module);
   bindings::bind_film(module);
   bindings::bind_files(module);
   module.def("set_threads", &bindings::set_threads, pybind11::arg("count"),

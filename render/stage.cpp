@@ -1,35 +1,22 @@
 #include "render/stage.hpp"
 
 #include <cmath>
+#include <functional>
 #include <utility>
 
+#include "render/reel.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/log_state.hpp"
 
 namespace wingline {
 namespace {
 
 constexpr double kStopsAtFullFlash = 1.2;
 
-/// Records with finite fields; `expected` of them, if that is not 0.
-template <class Record>
-std::vector<Record> read(const TrackReader& track, const std::string& group,
-                         std::size_t expected = 0, std::size_t first = 0, std::size_t count = 0) {
-  std::vector<Record> records = track.records<Record>(group, first, count);
-  if (expected != 0 && records.size() != expected) track.refuse(group, "has the wrong shape");
-  for_each_field<Record>([&](const auto& field) {
-    Eigen::Array<double, kWidth<ValueOf<decltype(field)>>, 1> numbers;
-    for (const Record& record : records) {
-      flatten(record.*field.member, numbers.data());
-      if (!numbers.allFinite()) track.refuse(group + "/" + field.name, "is not finite");
-    }
-  });
-  return records;
-}
-
 template <class Entry>
 Palette<Entry> read_palette(const TrackReader& track, const std::string& group) {
   Palette<Entry> palette;
-  std::ranges::copy(read<Entry>(track, group, palette.entries.size()), palette.entries.begin());
+  std::ranges::copy(read_finite<Entry>(track, group, palette.entries.size()), palette.entries.begin());
   return palette;
 }
 
@@ -57,13 +44,25 @@ void apply_pin(const std::string& name, std::vector<double> values, Light& light
   if (!known) throw Error("'", name, "' cannot be pinned; the settings are: ", names);
 }
 
+void look_from(Moment& now, const Viewpoint& viewpoint) {
+  constexpr double kLowestEye = 0.2;  // m
+  CameraState& camera = now.camera;
+  camera.position = viewpoint.eye;
+  camera.position.y() = std::max(camera.position.y(), camera.ground + kLowestEye);
+  camera.orientation = wings_level((viewpoint.aim - camera.position).normalized());
+  camera.fov = viewpoint.fov;
+  camera.aperture = 0;
+  camera.trail = viewpoint.trail;
+  now.camera_velocity.setZero();
+}
+
 }  // namespace
 
 Stage::Stage(const std::filesystem::path& track, Inspection inspection)
     : track_(track),
       inspection_(std::move(inspection)),
-      strikes_(read<Strike>(track_, "/sky/strikes")),
-      shafts_(read<RainShaft>(track_, "/sky/shafts")),
+      strikes_(read_finite<Strike>(track_, "/sky/strikes")),
+      shafts_(read_finite<RainShaft>(track_, "/sky/shafts")),
       light_(read_palette<Light>(track_, "/sky/light")),
       grade_(read_palette<Grade>(track_, "/camera/grade")) {
   const double level = inspection_.flash_level.value_or(0);
@@ -74,17 +73,17 @@ Stage::Stage(const std::filesystem::path& track, Inspection inspection)
   } else if (track_.has("/swarm/name")) {
     read_farm();
   } else {
-    site_ = read<Site>(track_, "/site", 1)[0];
-    outlines_ = read<Outline>(track_, "/aircraft/outline");
+    site_ = read_finite<Site>(track_, "/site", 1)[0];
+    outlines_ = read_finite<Outline>(track_, "/aircraft/outline");
     if (outlines_.empty()) track_.refuse("/aircraft/outline", "is empty");
   }
   std::ignore = moment(0);  // so that a wrong pin is refused before any work
 }
 
 void Stage::read_hall() {
-  traits_ = read<BirdTraits>(track_, "/birds");
-  hall_ = read<Hall>(track_, "/hall", 1)[0];
-  solids_ = read<Solid>(track_, "/hall/solids");
+  traits_ = read_finite<BirdTraits>(track_, "/birds");
+  hall_ = read_finite<Hall>(track_, "/hall", 1)[0];
+  solids_ = read_finite<Solid>(track_, "/hall/solids");
   if (traits_.empty()) track_.refuse("/birds", "is empty");
   // Meshes grow with these.
   const auto huge = [](const Solid& solid) { return solid.half_size.norm() > 200; };
@@ -95,18 +94,19 @@ void Stage::read_hall() {
 }
 
 void Stage::read_farm() {
-  farm_ = read<Farm>(track_, "/farm", 1)[0];
+  farm_ = read_finite<Farm>(track_, "/farm", 1)[0];
   const double longest = std::max(farm_.width, farm_.length);
   if (!(std::min({farm_.width, farm_.length, farm_.patch}) > 0 && longest < 1e4 &&
         longest < 4096 * farm_.patch)) {
     track_.refuse("/farm", "has measures that no scenario could give it");
   }
-  patches_ = read<Patch>(track_, "/farm", static_cast<std::size_t>(farm_.rows()) * farm_.columns());
-  insect_traits_ = read<InsectTraits>(track_, "/swarm/insects");
+  patches_ = read_finite<Patch>(track_, "/farm", static_cast<std::size_t>(farm_.rows()) * farm_.columns());
+  insect_traits_ = read_finite<InsectTraits>(track_, "/swarm/insects");
 }
 
-std::vector<Eigen::Vector3f> Stage::insects(std::size_t frame) const {
-  const std::vector<Packing> packings = read<Packing>(track_, "/swarm/insects", 0, frame, 1);
+Stage::Places Stage::insects(std::size_t frame) const {
+  if (live_) return *live_;
+  const std::vector<Packing> packings = read_finite<Packing>(track_, "/swarm/insects", 0, frame, 1);
   const std::vector<std::int16_t> offsets = track_.shorts("/swarm/insects/offset", frame, 1);
   if (offsets.empty() || offsets.size() != 3 * insect_traits_.size())
     track_.refuse("/swarm/insects/offset", "has the wrong shape");
@@ -124,40 +124,90 @@ std::vector<Eigen::Vector3f> Stage::insects(std::size_t frame) const {
   return places;
 }
 
-std::vector<SkyState> Stage::sky(std::size_t first, std::size_t count) const {
-  return read<SkyState>(track_, "/sky", count, first, count);
+Stage::Places Stage::insects_beside(std::size_t frame, double& seconds) const {
+  const bool ahead = !live_ && frame + 1 < frame_count();
+  seconds = (ahead ? 1 : -1) / fps();
+  return live_ ? earlier_ : insects(ahead ? frame + 1 : std::max<std::size_t>(frame, 1) - 1);
 }
 
-std::vector<CameraState> Stage::camera(std::size_t first, std::size_t count) const {
-  return read<CameraState>(track_, "/camera", count, first, count);
+void Stage::feed(Places insects, std::vector<Patch> patches) {
+  if (insects.size() != insect_traits_.size() || patches.size() != patches_.size()) {
+    throw Error("a live swarm must have the insects and the farm of its stage");
+  }
+  earlier_ = live_ ? std::move(*live_) : insects;
+  live_ = std::move(insects);
+  patches_ = std::move(patches);
+}
+
+std::vector<SkyState> Stage::sky(std::size_t first, std::size_t count) const {
+  const std::size_t each = track_.subframes();
+  const std::size_t rows = (first + count - 1) / each - first / each + 1;
+  const auto recorded = read_finite<SkyState>(track_, "/sky", rows, first / each, rows);
+  std::vector<SkyState> all(count);
+  for (std::size_t i = 0; i < count; ++i) all[i] = recorded[(first + i) / each - first / each];
+  return all;
+}
+
+CameraState Stage::camera(std::size_t frame) const {
+  return read_frame<CameraState>(track_, "/camera", 1, frame, std::mem_fn(&CameraState::shot))[0];
 }
 
 Vec3 Stage::camera_velocity(std::size_t frame) const {
-  const std::size_t first = frame > 0 ? frame - 1 : 0;
-  const auto near = camera(first, std::min(frame + 2, track_.frame_count()) - first);
+  const std::size_t row = frame / track_.subframes();
+  const std::size_t first = row > 0 ? row - 1 : 0;
+  const std::size_t count = std::min(row + 2, track_.frame_count()) - first;
+  const auto near = read_finite<CameraState>(track_, "/camera", count, first, count);
   for (std::size_t i = 1; i < near.size(); ++i) {
-    if (near[i].shot == near[i - 1].shot) return (near[i].position - near[i - 1].position) * fps();
+    if (near[i].shot == near[i - 1].shot) {
+      return (near[i].position - near[i - 1].position) * track_.header().fps;
+    }
   }
   return Vec3::Zero();
 }
 
-Moment Stage::moment(std::size_t frame) const {
-  if (frame >= track_.frame_count()) {
-    throw Error("frame ", frame, " is past the track's last, ", track_.frame_count() - 1);
+std::vector<GliderState> Stage::aircraft(std::size_t frame) const {
+  const std::size_t count = outlines_.size();
+  auto states = read_frame<GliderState>(track_, "/aircraft", count, frame, std::mem_fn(&GliderState::valid));
+  if (!track_.has("/aircraft/convergence")) return states;
+  const auto places = read_finite<Whereabouts>(track_, "/aircraft", count, frame / track_.subframes(), 1);
+  for (std::size_t i = 0; i < count; ++i) {
+    states[i].orientation = rotation(Vec3::UnitY(), places[i].convergence) * states[i].orientation;
+  }
+  return states;
+}
+
+Pose Stage::pose(std::size_t frame, std::size_t body) const {
+  const auto pick = [&](const auto& poses) -> Pose {
+    if (body >= poses.size()) throw Error("the track has no body ", body);
+    return poses[body];
+  };
+  if (!outlines_.empty()) return pick(aircraft(frame));
+  return pick(read_finite<Pose>(track_, traits_.empty() ? "/swarm" : "/birds", 0, frame, 1));
+}
+
+Moment Stage::moment(std::size_t frame, const std::optional<Viewpoint>& viewpoint) const {
+  if (frame >= frame_count() && !live_) {
+    throw Error("frame ", frame, " is past the track's last, ", frame_count() - 1);
   }
   Moment now;
   now.frame = frame;
   now.time = static_cast<double>(frame) / fps();
-  now.camera = camera(frame, 1)[0];
+  frame = std::min(frame, frame_count() - 1);
+  now.camera = camera(frame);
   now.camera_velocity = camera_velocity(frame);
+  if (viewpoint) look_from(now, *viewpoint);
   now.sky = sky(frame, 1)[0];
   now.bodies = outlines_.size();
-  const std::size_t past = std::min(frame, static_cast<std::size_t>(kTrailSeconds * fps()));
   if (now.bodies > 0) {
-    now.history =
-        read<GliderState>(track_, "/aircraft", (past + 1) * now.bodies, frame - past, past + 1);
+    const std::size_t past = track_.subframes() > 1 ? 0 : std::min(frame, static_cast<std::size_t>(kTrailSeconds * fps()));
+    if (past > 0) {
+      now.history = read_finite<GliderState>(track_, "/aircraft", past * now.bodies, frame - past, past);
+    }
+    std::ranges::copy(aircraft(frame), std::back_inserter(now.history));
   }
-  if (!traits_.empty()) now.birds = read<BirdState>(track_, "/birds", traits_.size(), frame, 1);
+  now.camera.position.y() -= now.camera.ground;
+  for (GliderState& state : now.history) state.position.y() -= now.camera.ground;
+  if (!traits_.empty()) now.birds = read_finite<BirdState>(track_, "/birds", traits_.size(), frame, 1);
 
   SkyState& sky = now.sky;
   if (inspection_.flash_level) {

@@ -24,7 +24,14 @@ struct Inspection {
   std::map<std::string, std::vector<double>> pins;  // fields of Grade, or "bloom" or "flare"
 };
 
-/// All that one frame shows.
+/// A level camera of the viewer's own, in the track's coordinates.
+struct Viewpoint {
+  Vec3 eye, aim;
+  double fov = 0;    // rad
+  double trail = 0;  // s
+};
+
+/// All that one frame shows. Heights are above the ground that is drawn.
 struct Moment {
   std::size_t frame = 0;
   double time = 0;
@@ -57,7 +64,10 @@ class Stage {
   explicit Stage(const std::filesystem::path& track, Inspection inspection = {});
 
   [[nodiscard]] const TrackReader& track() const { return track_; }
-  [[nodiscard]] double fps() const { return track_.header().fps; }
+  
+  /// Frames here are the film's, of which a long log has several to each of its own.
+  [[nodiscard]] double fps() const { return track_.header().fps * static_cast<double>(track_.subframes()); }
+  [[nodiscard]] std::size_t frame_count() const { return track_.frame_count() * track_.subframes(); }
 
   /// Of a film of birds; there are no traits in any other.
   [[nodiscard]] const std::vector<BirdTraits>& traits() const { return traits_; }
@@ -68,7 +78,14 @@ class Stage {
   [[nodiscard]] const Farm& farm() const { return farm_; }
   [[nodiscard]] const std::vector<Patch>& patches() const { return patches_; }
   [[nodiscard]] const std::vector<InsectTraits>& insect_traits() const { return insect_traits_; }
-  [[nodiscard]] std::vector<Eigen::Vector3f> insects(std::size_t frame) const;
+  using Places = std::vector<Eigen::Vector3f>;
+  [[nodiscard]] Places insects(std::size_t frame) const;
+
+  /// At a neighbouring frame, which is `seconds` later.
+  [[nodiscard]] Places insects_beside(std::size_t frame, double& seconds) const;
+
+  /// From now on any frame shows these, which are one frame later than the last that were fed.
+  void feed(Places insects, std::vector<Patch> patches);
 
   /// Of a film of aircraft; there are no outlines in any other.
   [[nodiscard]] const Site& site() const { return site_; }
@@ -78,9 +95,13 @@ class Stage {
   [[nodiscard]] const std::vector<RainShaft>& shafts() const { return shafts_; }
 
   [[nodiscard]] std::vector<SkyState> sky(std::size_t first, std::size_t count) const;
-  [[nodiscard]] std::vector<CameraState> camera(std::size_t first, std::size_t count) const;
+  [[nodiscard]] CameraState camera(std::size_t frame) const;
   [[nodiscard]] Vec3 camera_velocity(std::size_t frame) const;
-  [[nodiscard]] Moment moment(std::size_t frame) const;
+  [[nodiscard]] Moment moment(std::size_t frame, const std::optional<Viewpoint>& viewpoint = {}) const;
+
+  /// In the axes of the world, which for a log are those of its map.
+  [[nodiscard]] std::vector<GliderState> aircraft(std::size_t frame) const;
+  [[nodiscard]] Pose pose(std::size_t frame, std::size_t body) const;
 
  private:
   void read_hall();
@@ -94,6 +115,8 @@ class Stage {
   Farm farm_;
   std::vector<Patch> patches_;
   std::vector<InsectTraits> insect_traits_;
+  std::optional<Places> live_;
+  Places earlier_;
   Site site_;
   std::vector<Outline> outlines_;
   std::vector<Strike> strikes_;

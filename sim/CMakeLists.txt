@@ -5,6 +5,8 @@ find_package(TBB REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(Sleef REQUIRED IMPORTED_TARGET sleef)
 pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(Geographic REQUIRED IMPORTED_TARGET geographiclib)
+pkg_check_modules(Pugi REQUIRED IMPORTED_TARGET pugixml)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # The core and the track format: all that a renderer may use.
@@ -35,9 +37,9 @@ target_compile_definitions(wingline_track PUBLIC EIGEN_DONT_VECTORIZE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 file(GLOB sim_sources CONFIGURE_DEPENDS 
-  air/*.cpp film/*.cpp glider/*.cpp path/*.cpp scenario/*.cpp swallow/*.cpp swarm/*.cpp)
+  air/*.cpp film/*.cpp glider/*.cpp log/*.cpp path/*.cpp scenario/*.cpp swallow/*.cpp swarm/*.cpp)
 add_library(wingline_sim STATIC ${sim_sources})
 add_library(wingline::sim ALIAS wingline_sim)
 target_link_libraries(wingline_sim
   PUBLIC wingline::track TBB::tbb
-  PRIVATE Boost::headers PkgConfig::Highway PkgConfig::Toml)
+  PRIVATE Boost::headers PkgConfig::Geographic PkgConfig::Highway PkgConfig::Pugi PkgConfig::Toml)

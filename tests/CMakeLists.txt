@@ -15,3 +15,11 @@ add_test(NAME wingline_tests COMMAND wingline_tests)
 add_executable(wingline_benchmarks benchmarks/kernel_benchmark.cpp)
 target_link_libraries(wingline_benchmarks PRIVATE wingline::sim benchmark::benchmark_main)
 target_compile_definitions(wingline_benchmarks PRIVATE WINGLINE_DATA="${PROJECT_SOURCE_DIR}/data")
+
+# Every build compiles the fuzzer's harness. Only Clang can link and run it.
+add_library(wingline_fuzzed OBJECT fuzz/log_fuzzer.cpp)
+target_link_libraries(wingline_fuzzed PUBLIC wingline::sim)
+if(WINGLINE_SANITIZE MATCHES "fuzzer")
+  add_executable(wingline_fuzzer)
+  target_link_libraries(wingline_fuzzer PRIVATE wingline_fuzzed -fsanitize=fuzzer)
+endif()

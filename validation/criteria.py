@@ -92,7 +92,7 @@ def judge(name: str, flight: Motion, criteria: Sequence[Criterion]) -> list[Chec
         if waiver.check != name or waiver.body not in ("", flight.name):
             continue
         during = (flight.time >= waiver.start) & (flight.time <= waiver.end)
-        check = _worst(name, flight, [each for each in criteria if not each.firm], during)
+        check = _worst(name, flight, [each for each in criteria if not each.firm], during & flight.judged)
         if check and check.status == "fail":
             waived.append(replace(check, status="waived", message=waiver.reason))
             rest &= ~during
@@ -100,7 +100,7 @@ def judge(name: str, flight: Motion, criteria: Sequence[Criterion]) -> list[Chec
         criteria = [
             each if each.firm else replace(each, where=each.where & rest) for each in criteria
         ]
-    check = _worst(name, flight, criteria, True)
+    check = _worst(name, flight, criteria, flight.judged)
     if waived:
         return [check, *waived] if check else waived
     nowhere = "; ".join(filter(None, ["no stretch of the flight tests it", criteria[0].note]))

@@ -18,6 +18,8 @@ SETTLING_WINDOWS = 3.5  # time to ease back onto the model after it had no answe
 
 
 class Flight(Motion):
+    slowest = SLOWEST_FLIGHT
+
     def __init__(
         self, track: Track, film: _sim.Film, body: _sim.Aircraft, window: float | None = None
     ) -> None:
@@ -64,7 +66,7 @@ class Flight(Motion):
     def attitude_defined(self) -> Mask:
         """In the air, and clear of stops, of 0 g and of the easing that follows them."""
         lost = (
-            ~self.airborne | (norm(self.flow) < SLOWEST_FLIGHT) | (norm(self.lift) < WEAKEST_LIFT)
+            ~self.airborne | (norm(self.flow) < self.slowest) | (norm(self.lift) < WEAKEST_LIFT)
         )
         if self.coordinated:
             lost |= (np.abs(self.nose[1]) > 0.98) | (np.abs(self.turn_rate) * self.window > 2.5)

@@ -7,7 +7,7 @@ from wingline.validation.bird import BirdFlight
 from wingline.validation.criteria import Criterion, at_most
 from wingline.validation.limits import limit
 from wingline.validation.motion import MissingDataError
-from wingline.validation.vectors import Series, norm
+from wingline.validation.vectors import Indices, Series, norm
 
 SOLIDS = (
     "a wall",
@@ -39,12 +39,12 @@ def _extremities(bird: BirdFlight) -> Series:
     out = port * (reach * np.cos(sweep) * np.cos(flap))
     tip = (up * np.cos(sweep) * np.sin(flap) - nose * np.sin(sweep)) * reach
     level = nose * np.array([[1], [0], [1]])  # a standing bird holds its tail and wings up
-    tip = np.where(sweep > 0, np.maximum(tip, [[-np.inf], [0], [-np.inf]]), tip)
+    tip = np.where(sweep > 0, np.maximum(tip, [[-np.inf], [0.0], [-np.inf]]), tip)
     offsets = [0 * nose, nose * BEAK * bird.span, level * TAIL * bird.span, tip + out, tip - out]
     return bird.position[:, None] + np.stack(offsets, axis=1)
 
 
-def _distances(track: Track, solid: Series, points: Series) -> Series:
+def _distances(track: Track, solid: Indices, points: Series) -> Series:
     """From points [3, point, pair] to each pair's solid; negative inside."""
     solids = track.group("hall/solids")
     offset = points - solids.centre[solid].T[:, None]
@@ -57,7 +57,7 @@ def _distances(track: Track, solid: Series, points: Series) -> Series:
     return distance
 
 
-def _near_pairs(bird: BirdFlight, reach: Series) -> tuple[Series, Series]:
+def _near_pairs(bird: BirdFlight, reach: Series) -> tuple[Indices, Indices]:
     """The frames and solids that are within `reach` of each other, by their bounding boxes."""
     solids = bird.track.group("hall/solids")
     turned = np.abs(solids.along[:, [0, 1, 2]]), np.abs(solids.along[:, [2, 1, 0]])
@@ -137,7 +137,7 @@ def pane(bird: BirdFlight) -> list[Criterion]:
 
     def mend(frame: int) -> str:
         return (
-            f"crosses at column {np.floor(column[frame]) + 1:.0f}, row {np.floor(row[frame]) + 1:.0f}; "
+            f"crosses at column {column[frame] // 1 + 1:.0f}, row {row[frame] // 1 + 1:.0f}; "
             f"the broken pane is column {hall.broken_column}, row {hall.broken_row}"
         )
 

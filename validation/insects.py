@@ -11,7 +11,7 @@ import numpy as np
 from wingline.validation.criteria import Criterion
 from wingline.validation.limits import limit
 from wingline.validation.motion import MissingDataError
-from wingline.validation.vectors import Series
+from wingline.validation.vectors import Mask, Series
 
 if TYPE_CHECKING:
     from wingline.validation.swarm import SwarmFlight
@@ -50,7 +50,7 @@ def take_census(swarm: "SwarmFlight") -> Census:
         raise MissingDataError("it has no insects")
     clear = 1.1 * track.read("/farm/crop_height") + SHELTER
     census: Census = defaultdict(lambda: np.full(count, np.nan))
-    last: deque[tuple[Series, Series]] = deque(maxlen=3)
+    last: deque[tuple[Series, Mask]] = deque(maxlen=3)
     for frame in range(0, count, stride):
         if swarm.cuts[max(frame - stride + 1, 0) : frame + 1].any():
             last.clear()

@@ -85,6 +85,11 @@ class Motion:
         return np.zeros(len(self.time), dtype=bool)
 
     @cached_property
+    def judged(self) -> Mask:
+        """The frames at which any check applies."""
+        return np.ones(len(self.time), dtype=bool)
+
+    @cached_property
     def position(self) -> Series:
         position = self.recorded("position")
         if not np.isfinite(position).all():

@@ -94,7 +94,7 @@ def route(flights: Sequence[Motion], checks: Sequence[Check] = ()) -> Figure:
     plan, height = figure.subplots(1, 2, width_ratios=[1.15, 1])
     lines = []
     for flight in flights:
-        x, y, z = flight.recorded("position")
+        x, y, z = only(flight.recorded("position"), flight.judged)
         lines += plan.plot(x, -z)
         plan.plot(x[:1], -z[:1], "o", color=lines[-1].get_color(), markersize=4)
         height.plot(flight.time, y, color=lines[-1].get_color())
@@ -154,7 +154,8 @@ def _limit(axes: Axes, flight: Flight, criterion: Criterion, label: str | None) 
 
 
 def _speed_panel(axes: Axes, flight: Flight) -> None:
-    draw_line(axes, flight.time, flight.equivalent_airspeed, "equivalent airspeed", BLUE)
+    speed = only(flight.equivalent_airspeed, flight.judged)
+    draw_line(axes, flight.time, speed, "equivalent airspeed", BLUE)
     stall = only(envelope.stall_speed(flight), flight.airborne)
     draw_line(axes, flight.time, stall, "stall at this load; never-exceed", INK, "--")
     axes.axhline(flight.figure("never_exceed_speed"), color=INK, linestyle="--", linewidth=1.1)

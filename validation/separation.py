@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from wingline.validation.criteria import Criterion
 from wingline.validation.limits import limit
 from wingline.validation.motion import MissingDataError, Motion
-from wingline.validation.vectors import Series, dot, norm
+from wingline.validation.vectors import Indices, Series, dot, norm
 
 FEW = 8  # bodies; up to here every pair is measured, however far apart
 POINTS_AT_ONCE = 100_000
-Indices = NDArray[np.intp]
 
 
 class Traffic:
@@ -44,7 +43,7 @@ class Traffic:
         position = track.read(f"/{track.kind}/position")
         present = np.zeros(position.shape[:2], dtype=bool)
         for body in self._bodies:
-            present[body.frames, body.index] = True
+            present[body.frames, body.index] = body.judged
         present &= np.isfinite(position).all(axis=2)
         gaps = np.full(present.shape, np.inf if len(self._bodies) <= FEW else 2.0)
         nearest = np.zeros(present.shape, dtype=np.intp)
@@ -72,7 +71,10 @@ class Traffic:
     def separation(self, body: Motion) -> list[Criterion]:
         if len(self._bodies) < 2:
             raise MissingDataError("it flies alone")
-        gaps, nearest = (each[body.frames, body.index] for each in self._closest)
+        if body.track.logged:
+            body.figure("mass")  # an unknown aircraft has no known span
+        gaps = self._closest[0][body.frames, body.index]
+        nearest = self._closest[1][body.frames, body.index]
         needed = self._needed(body.index, nearest)
         gap = gaps * needed
 

@@ -1,6 +1,5 @@
 """Runs every check on a track."""
 
-import os
 from collections.abc import Callable
 from copy import copy
 from itertools import chain
@@ -21,6 +20,7 @@ from wingline.validation import (
     hall,
     insects,
     integrity,
+    logged,
     swarm,
 )
 from wingline.validation.bird import BirdFlight
@@ -72,14 +72,14 @@ CHECK_NAMES = (
     "finite",
     *dict.fromkeys(name for checks in BODY_CHECKS.values() for name in checks),
     "separation",
+    "fixes",
     "determinism",
 )
 
 
 def _film_of(track: Track) -> _sim.Film:
     """The track's own scenario, which holds the bodies' limits and the waivers."""
-    name = os.fsencode(track.path).decode(errors="replace")
-    film = _sim.rebuild_film(track.scenario, f"{name}: its scenario")
+    film = track.film()
     if (film.kind, film.names) != (track.kind, track.names):
         raise WinglineError(f"{track.path}: the track is damaged: its scenario has other bodies")
     first = film[film.names[0]]
@@ -98,9 +98,11 @@ def _film_of(track: Track) -> _sim.Film:
 
 
 def flights_of(track: TrackLike) -> list[Any]:
-    """Each body's motion, as the checks and the plots see it: a Flight, BirdFlight or SwarmFlight."""
+    """Each body's Motion, of the class that suits it, as the checks and the plots see it."""
     track = open_track(track)
     film = _film_of(track)
+    if track.logged:
+        return [logged.LoggedFlight(track, film, body) for body in film.aircraft]
     return [
         *(Flight(track, film, body) for body in film.aircraft),
         *(BirdFlight(track, film, body) for body in film.birds),
@@ -123,6 +125,8 @@ def validate(track: TrackLike) -> Report:
     flights = flights_of(track)
     film, finite = flights[0].film, integrity.finite(track)
     named = BODY_CHECKS[track.kind]
+    if track.logged:
+        named = dict(logged.CHECKS)
     if track.kind != "swarm":  # clouds may pass through one another
         named = named | {"separation": Traffic(flights).separation}
     verdicts: dict[str, list[Check]] = {name: [] for name in named}
@@ -131,4 +135,5 @@ def validate(track: TrackLike) -> Report:
             own = copy(flight)  # so that what it works out is dropped before the next
             for name, check in named.items():
                 verdicts[name] += _run(name, check, own)
-    return Report(track, (finite, *chain(*verdicts.values()), integrity.determinism(track, film)))
+    whole = [finite, logged.fixes(track)] if track.logged else [finite]
+    return Report(track, (*whole, *chain(*verdicts.values()), integrity.determinism(track, film)))

@@ -91,7 +91,7 @@ def energy(swarm: SwarmFlight) -> list[Criterion]:
 
 
 def replay(swarm: SwarmFlight) -> list[Criterion]:
-    """The scenario's stick gives the recorded bank, by its closed form, and that the path's turns."""
+    """The stick gives the recorded bank, by its closed form, and the bank the path's turns."""
     feel, bank, time = swarm.feel, swarm.recorded("bank"), swarm.time
     rows = tomllib.loads(swarm.track.scenario)["swarm"][swarm.index].get("stick", [])
     timeline = np.array([[-1, 0, 0, 0], *rows], dtype=float)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 Series = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
 
 G = 9.80665  # m/s2
 UP = np.array([[0.0], [1.0], [0.0]])

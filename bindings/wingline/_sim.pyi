@@ -1,5 +1,5 @@
 import pathlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Final, Literal, TypeAlias, overload
 
@@ -257,6 +257,8 @@ class Camera:
     focus: Final[float]
     aperture: Final[float]
     stops: Final[float]
+    trail: Final[float]
+    ground: Final[float]
     shot: Final[int]
 
 class Sky:
@@ -315,6 +317,10 @@ class AirSettings:
     unmapped_lift: Final[float]
     unmapped_sink: Final[float]
 
+class Log:
+    def __init__(self, source: _File, geodetic: bool, dated: bool, invalid: int, notes: Sequence[str]) -> None: ...
+    def add(self, name: str, times: ArrayLike, places: ArrayLike, measured: Mapping[str, ArrayLike]) -> None: ...
+
 class Film:
     title: Final[str]
     seed: Final[int]
@@ -325,6 +331,7 @@ class Film:
     waivers: Final[list[Waiver]]
     shots: Final[list[Shot]]
     air_settings: Final[AirSettings]
+    notes: Final[list[str]]
     kind: Final[Literal["aircraft", "birds", "swarm"]]
     names: Final[list[str]]
     aircraft: Final[list[Aircraft]]
@@ -351,7 +358,10 @@ class TrackReader:
     scenario: Final[str]
     frame_count: Final[int]
     datasets: Final[list[str]]
+    start_time: Final[str]
+    subframes: Final[int]
     def __init__(self, path: _File) -> None: ...
+    def film(self) -> Film: ...
     def differences(self, film: Film) -> list[Difference]: ...
     def frame_at(self, time: float) -> int: ...
     def shape(self, dataset: str) -> list[int]: ...
@@ -363,6 +373,7 @@ class PendingFile:
     def commit(self) -> None: ...
 
 def load_film(source: _File, data: _File, overrides: Sequence[tuple[str, str]]) -> Film: ...
+def load_log(log: Log, data: _File, overrides: Sequence[tuple[str, str]]) -> Film: ...
 def rebuild_film(scenario: str, name: str) -> Film: ...
 def refuse_overwrite(input: _File, output: _File) -> None: ...
 def reflight_drift(

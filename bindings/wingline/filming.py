@@ -1,7 +1,9 @@
 """Tracks in, pictures out."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from itertools import chain, islice
 from dataclasses import dataclass
 from importlib import import_module
 from os import PathLike, fspath
@@ -14,7 +16,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from wingline import _sim
 from wingline.errors import WinglineError
+from wingline.highlights import highlights as best_shots
+from wingline.highlights import subjects
 from wingline.output import pending
+from wingline.parts import Parts
+from wingline.readout import figures_at, with_readout
 from wingline.track import Track, TrackLike
 from wingline.track import open as open_track
 
@@ -68,7 +74,7 @@ def write_png(pixels: Pixels, path: str | PathLike[str]) -> None:
 
 
 def frames_of(track: Track, start: float | None, end: float | None, shot: int | None) -> range:
-    """The frames from `start` up to but not at `end`, or those of one shot."""
+    """The film's frames from `start` up to but not at `end`, or those of one shot."""
     if shot is not None:
         if start is not None or end is not None:
             raise WinglineError("give a shot, or a start and an end, but not both")
@@ -76,15 +82,35 @@ def frames_of(track: Track, start: float | None, end: float | None, shot: int | 
             raise WinglineError(
                 f"{track.path}: there is no shot {shot}; they run from 1 to {count}"
             )
-        first, stop = np.searchsorted(track.camera.shot, [shot, shot + 1]).tolist()
+        own = np.searchsorted(track.camera.shot, [shot, shot + 1])
+        first, stop = (own * track.subframes).tolist()
     else:
         times = (start or 0.0, track.duration if end is None else end)
         for time in times:
             track.frame_at(time)  # refuses a time outside the film
-        first, stop = (math.ceil(time * track.fps - 1e-6) for time in times)
+        first, stop = (math.ceil(time * track.fps * track.subframes - 1e-6) for time in times)
     if first >= stop:
         raise WinglineError(f"{track.path}: that stretch of the film holds no frame")
     return range(first, stop)
+
+
+def film_frame(track: Track, time: float) -> int:
+    """The frame of the film that is nearest to a time."""
+    track.frame_at(time)  # refuses a time outside the film
+    nearest = math.floor(time * track.fps * track.subframes + 0.5)
+    return min(nearest, track.frame_count * track.subframes - 1)
+
+
+def _captioner(track: Track, readout: bool) -> Callable[[int, Pixels], Pixels]:
+    if not readout:
+        return lambda _, pixels: pixels
+    subject = subjects(track)
+
+    def caption(frame: int, pixels: Pixels) -> Pixels:
+        own = frame // track.subframes
+        return with_readout(pixels, figures_at(track, own, subject[own]))
+
+    return caption
 
 
 def still(
@@ -95,6 +121,7 @@ def still(
     size: Size | None = None,
     flash: float | None = None,
     pins: Pins | None = None,
+    readout: bool = False,
 ) -> Pixels:
     """The frame nearest to a time, as sRGB bytes shaped [row, column, RGB].
 
@@ -102,8 +129,9 @@ def still(
     as in ``{"ev": 1.5}``.
     """
     track = open_track(track)
-    frame = track.frame_at(at)
-    return Look.of(quality, size, flash, pins).renderer(track.path).draw(frame)[..., :3]
+    frame = film_frame(track, at)
+    pixels = Look.of(quality, size, flash, pins).renderer(track.path).draw(frame)
+    return _captioner(track, readout)(frame, pixels)[..., :3]
 
 
 def contact_sheet(
@@ -114,23 +142,25 @@ def contact_sheet(
     flash: float | None = None,
     pins: Pins | None = None,
 ) -> Pixels:
-    """The middle frame of every shot, numbered and named. `size` is that of one frame."""
+    """The middle frame of every shot, or of the highlights among very many. `size` is a frame's."""
     track = open_track(track)
     shots = track.shots
-    if len(shots.start) > MOST_SHOTS_ON_A_SHEET:
-        raise WinglineError(f"{track.path}: a sheet holds at most {MOST_SHOTS_ON_A_SHEET} shots")
+    shown = list(range(len(shots.start)))
+    if len(shown) > MOST_SHOTS_ON_A_SHEET:
+        shown = best_shots(track)[:MOST_SHOTS_ON_A_SHEET]
     look = Look.of(quality, size or (640, 360), flash, pins)
     renderer = look.renderer(track.path)
     gap, caption = look.size[0] // 64, max(look.size[1] // 11, 12)
     width, height = look.size[0] + gap, look.size[1] + gap + caption
-    columns = min(SHEET_COLUMNS, len(shots.start))
-    rows = math.ceil(len(shots.start) / columns)
+    columns = min(SHEET_COLUMNS, len(shown))
+    rows = math.ceil(len(shown) / columns)
     sheet = Image.new("RGB", (columns * width + gap, rows * height + gap), (16, 17, 19))
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(caption * 0.62)
-    for index, name in enumerate(shots.name):
+    for place, index in enumerate(shown):
+        name = shots.name[index]
         middle = min(shots.start[index] + shots.seconds[index] / 2, track.duration)
-        left, top = gap + index % columns * width, gap + index // columns * height
-        sheet.paste(Image.fromarray(renderer.draw(track.frame_at(middle))[..., :3]), (left, top))
+        left, top = gap + place % columns * width, gap + place // columns * height
+        sheet.paste(Image.fromarray(renderer.draw(film_frame(track, middle))[..., :3]), (left, top))
         line = top + look.size[1] + caption * 0.55
         pen.text((left, line), f"{index + 1}   {name}", (225, 226, 228), font, "lm")
         pen.text((left + look.size[0], line), f"{middle:.1f} s", (140, 143, 148), font, "rm")
@@ -148,43 +178,64 @@ def render(
     shot: int | None = None,
     flash: float | None = None,
     pins: Pins | None = None,
+    highlights: bool = False,
+    readout: bool = False,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> None:
     """Writes a film with its sound to an .mp4 file, or numbered PNG frames into a folder.
 
-    With `scheduler`, the address of a Dask scheduler, its workers draw the frames.
+    With `scheduler`, the address of a Dask scheduler, its workers draw the frames. A film that
+    was stopped carries on from its finished parts when it is asked for again.
     """
     track, path = open_track(track), Path(output)
     to_folder = fspath(output).endswith("/") or path.is_dir()
     if not to_folder and path.suffix.lower() != ".mp4":
         raise WinglineError(f"{output}: a film goes to an .mp4 file, or to a folder ending in '/'")
     _sim.refuse_overwrite(track.path, path)
-    frames, look = frames_of(track, start, end, shot), Look.of(quality, size, flash, pins)
+    if highlights and (start, end, shot) != (None, None, None):
+        raise WinglineError("highlights choose their own shots, so give no shot, start or end")
+    runs = [frames_of(track, start, end, shot)]
+    if highlights:
+        runs = [frames_of(track, None, None, index + 1) for index in best_shots(track)]
+    look, caption = Look.of(quality, size, flash, pins), _captioner(track, readout)
+    stage = look.stage(track.path)  # refuses bad input here, and not on a worker
+    total = sum(map(len, runs))
 
-    pictures: Iterator[Pixels]
-    if scheduler:
-        from wingline.render_farm import draw_on_cluster  # it imports this module
+    def pictures(wanted: Sequence[range]) -> Generator[Pixels, None, None]:
+        frames = [frame for run in wanted for frame in run]
+        drawn: Iterator[Pixels]
+        if scheduler:
+            from wingline.render_farm import draw_on_cluster  # it imports this module
 
-        look.stage(track.path)  # refuses bad input here, not on a worker
-        pictures = draw_on_cluster(scheduler, track.path, look, frames)
-    else:
-        pictures = map(look.renderer(track.path).draw, frames)
-
-    encoder = None
-    if not to_folder:
-        stage = look.stage(track.path)
-        encoder = _render.Encoder(path, look.size, quality, stage, frames.start, len(frames))
-    try:
-        digits = max(5, len(str(track.frame_count)))
-        for done, (frame, pixels) in enumerate(zip(frames, pictures, strict=True), 1):
-            if encoder:
-                encoder.write(pixels)
-            else:
-                write_png(pixels, path / f"frame-{frame:0{digits}}.png")
+            drawn = draw_on_cluster(scheduler, track.path, look, frames)
+        else:
+            drawn = map(look.renderer(track.path).draw, frames)
+        for done, (frame, pixels) in enumerate(zip(frames, drawn, strict=True), 1):
             if progress:
-                progress(done, len(frames))
-        if encoder:
-            encoder.finish()
-    finally:
-        del encoder  # a traceback would keep ffmpeg and its temporary files alive
+                progress(total - len(frames) + done, total)
+            yield caption(frame, pixels)
+
+    if to_folder:
+        digits = max(5, len(str(track.frame_count * track.subframes)))
+        for frame, pixels in zip(chain(*runs), pictures(runs), strict=True):
+            write_png(pixels, path / f"frame-{frame:0{digits}}.png")
+        return
+
+    with Parts(path, track.path, f"{look} {readout}", runs) as parts:
+        missing = parts.missing()
+        with closing(pictures(missing)) as stream:
+            for run in missing:
+                encoder = None
+                try:
+                    for pixels in islice(stream, len(run)):
+                        encoder = encoder or _render.Encoder(
+                            parts.path_of(run), path, look.size, quality, track.fps * track.subframes
+                        )
+                        encoder.write(pixels)
+                    if encoder:
+                        encoder.finish()
+                finally:
+                    del encoder  # a traceback would keep ffmpeg and its temporary files alive
+        listed = [(parts.path_of(run).name, run.start, len(run)) for run in parts.runs]
+        _render.join_parts(path, parts.folder, listed, stage)

@@ -4,7 +4,7 @@ import hashlib
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,7 @@ _renderers: dict[tuple[bytes, str], "_render.Renderer"] = {}
 _drawing = threading.Lock()
 
 
-def _draw(track: bytes, look: Look, frames: range) -> list[Pixels]:
+def _draw(track: bytes, look: Look, frames: Sequence[int]) -> list[Pixels]:
     key = hashlib.sha256(track).digest(), repr(look)
     with _drawing:
         if key not in _renderers:
@@ -36,7 +36,7 @@ def _draw(track: bytes, look: Look, frames: range) -> list[Pixels]:
         return [_renderers[key].draw(frame) for frame in frames]
 
 
-def draw_on_cluster(address: str, track: Path, look: Look, frames: range) -> Iterator[Pixels]:
+def draw_on_cluster(address: str, track: Path, look: Look, frames: Sequence[int]) -> Iterator[Pixels]:
     """Yields the frames in order, with only a few tasks in hand at a time."""
     with connect(address) as client:
         from distributed import KilledWorker

@@ -14,10 +14,14 @@ def _row(track: Track, group: str, frame: int) -> dict[str, Any]:
     }
 
 
+def _records(track: Track, name: str) -> list[dict[str, Any]]:
+    group = track.group(name)
+    columns = {field: getattr(group, field).tolist() for field in dir(group)}
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
 def summarise(track: Track, at: float | None = None) -> dict[str, Any]:
     """Plain data, in the track's own units. With `at`, also the state at the nearest frame."""
-    shots = track.shots
-    fields = ("number", "name", "act", "start", "seconds")
     summary: dict[str, Any] = {
         "track": str(track.path),
         "title": track.title,
@@ -29,11 +33,16 @@ def summarise(track: Track, at: float | None = None) -> dict[str, Any]:
         "kind": track.kind,
         track.kind: track.names,
         "strikes": track.shape("/sky/strikes/time")[0],
-        "shots": [
-            {field: getattr(shots, field)[index].item() for field in fields}
-            for index in range(len(shots.number))
-        ],
+        "shots": _records(track, "shots"),
     }
+    if track.logged:
+        tally = track.group("log/tally")
+        summary["log"] = {
+            "start_time": track.start_time,
+            "notes": track.notes,
+            "fixes": {name: getattr(tally, name).item() for name in dir(tally)},
+            **{name: _records(track, f"log/{name}") for name in ("flights", "thermals", "gaps")},
+        }
     if at is not None:
         frame = track.frame_at(at)
         bodies = _row(track, track.kind, frame)

@@ -11,7 +11,7 @@ __all__ = ["Swarm", "vicsek_order"]
 
 
 class Swarm(_sim.Insects):
-    """The shipped locust model, in a cloud that is sized to keep its density, with the stick centred.
+    """The shipped locust model, in a cloud sized to keep its density, with the stick centred.
 
     `overrides` changes the model as it does a scenario, as in ``{"insects.noise": 9}``. Given a
     film's `pilot` instead, these are that swarm's insects, as its track has them.
@@ -32,7 +32,7 @@ class Swarm(_sim.Insects):
         self._flown_by = pilot
 
     def seek(self, steps: int, *checkpoints: _sim.Checkpoint) -> None:
-        """Goes to a step, from the latest of here, the checkpoints and the start that is not past it."""
+        """Goes to a step, from the nearest before it of here, the checkpoints and the start."""
         if steps < 0:
             raise WinglineError(f"cannot seek to step {steps}; they count from 0")
         earlier = [each for each in checkpoints if each.steps <= steps]

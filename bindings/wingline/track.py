@@ -49,6 +49,8 @@ class Track:
         self.fps = self._reader.fps
         self.seed = self._reader.seed
         self.scenario = self._reader.scenario
+        self.start_time = self._reader.start_time or None  # of a dated log
+        self.subframes = self._reader.subframes  # frames of film to each of its own
         self.frame_count = self._reader.frame_count
         self.duration = self.frame_count / self.fps
         self.datasets = self._reader.datasets
@@ -87,6 +89,10 @@ class Track:
         """The frame nearest to a time in seconds."""
         return self._reader.frame_at(time)
 
+    def film(self) -> _sim.Film:
+        """Built again from the scenario, and any log, that the track holds."""
+        return self._reader.film()
+
     def differences(self, film: _sim.Film) -> list[_sim.Difference]:
         """Where this track is not, bit for bit, the record of a film."""
         return self._reader.differences(film)
@@ -98,6 +104,15 @@ class Track:
     @property
     def time(self) -> NDArray[Any]:
         return self.read("/time")
+
+    @property
+    def logged(self) -> bool:
+        return "/log/origin" in self.datasets
+
+    @property
+    def notes(self) -> list[str]:
+        """Of a log: what was dropped, and what could not be known."""
+        return self.read("/log/notes").tolist() if self.logged else []
 
     @property
     def sky(self) -> Group:

@@ -49,6 +49,12 @@ void compare_depth(const Texture& texture, bool compare) {
                   compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
 }
 
+void repeat_level(const Texture& volume) {
+  glBindTexture(volume.kind, volume.id);
+  glTexParameteri(volume.kind, GL_TEXTURE_WRAP_S, GL_REPEAT);
+  glTexParameteri(volume.kind, GL_TEXTURE_WRAP_R, GL_REPEAT);
+}
+
 Texture upload(const Image& image, GLenum format, Tiling tiling) {
   const Texture texture =
       make(format, image.size, kLayouts.at(image.channels - 1), image.values.data());

@@ -23,6 +23,9 @@ Texture multisample_texture(GLenum format, Size size, int samples);
 /// Whether a depth texture is read by a shadow sampler, or as plain depths.
 void compare_depth(const Texture& texture, bool compare);
 
+/// Makes a volume repeat along x and z.
+void repeat_level(const Texture& volume);
+
 enum class Tiling { kNone, kAcross, kAll, kAllWithMipmaps };
 
 Texture upload(const Image& image, GLenum format, Tiling tiling);

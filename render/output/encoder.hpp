@@ -1,44 +1,30 @@
+// A film is encoded in parts, so that a long one can be resumed, and these are then joined.
 #pragma once
 
-#include <sys/types.h>
+#include <functional>
 
-#include <cstdint>
-#include <filesystem>
-#include <span>
-#include <string>
-#include <vector>
-
+#include "render/output/ffmpeg.hpp"
 #include "render/quality.hpp"
 #include "render/stage.hpp"
-#include "sim/core/pending_file.hpp"
 
 namespace wingline {
 
-/// Sends RGBA frames through ffmpeg into one file, which takes its name at `finish()`.
-/// Any failure throws Error.
-class Encoder {
+/// Takes RGBA frames through `write`, and makes one silent H.264 part of the film `name`.
+class Encoder : public Ffmpeg {
  public:
-  /// An H.264 film of `count` frames of the stage from `first` on, with their sound.
-  Encoder(const std::filesystem::path& path, Size size, const Quality& quality, const Stage& stage,
-          std::size_t first, std::size_t count);
-
-  Encoder(const Encoder&) = delete;
-  Encoder& operator=(const Encoder&) = delete;
-  ~Encoder();
-
-  void write(std::span<const std::uint8_t> pixels);
-  void finish();
-
- private:
-  void start(Size size, double fps, const std::vector<std::string>& options);
-  bool succeeded();
-  [[noreturn]] void fail();
-
-  PendingFile output_;
-  PendingFile log_;    // never committed
-  PendingFile sound_;  // likewise
-  pid_t process_ = -1;
-  int frames_ = -1;  // a socket to ffmpeg's standard input
+  Encoder(const std::filesystem::path& path, const std::string& name, Size size,
+          const Quality& quality, double fps);
 };
+
+struct FilmPart {
+  std::string file;  // a plain name, in the parts' folder
+  std::size_t first = 0, count = 0;  // frames of the stage
+};
+
+/// Joins finished parts without encoding them again, and adds their sound. `pause` is called often,
+/// and may throw.
+void join_parts(const std::filesystem::path& film, const std::filesystem::path& folder,
+                const std::vector<FilmPart>& parts, const Stage& stage,
+                const std::function<void()>& pause);
 
 }  // namespace wingline

@@ -62,9 +62,9 @@ std::vector<Thunder> thunders(const Stage& stage, double from, double until) {
     const Strike& strike = stage.strikes()[i];
     const double frame = std::ceil(strike.time * stage.fps() - 1e-6);
     if (strike.time > until || frame < 0 ||
-        frame >= static_cast<double>(stage.track().frame_count()))
+        frame >= static_cast<double>(stage.frame_count()))
       continue;
-    const CameraState camera = stage.camera(static_cast<std::size_t>(frame), 1)[0];
+    const CameraState camera = stage.camera(static_cast<std::size_t>(frame));
     const Vec3 offset = camera.orientation.conjugate() * (strike.position - camera.position);
     const double distance = offset.norm();
     const double arrival = strike.time + distance / kSpeedOfSound;
@@ -99,7 +99,7 @@ std::vector<float> soundtrack(const Stage& stage, std::size_t first, std::size_t
         std::ceil(static_cast<double>(frame) * kSampleRate / stage.fps()));
   };
   // One frame past the run, where there is one, so that levels glide into the next run.
-  const std::size_t known = std::min(count + 1, stage.track().frame_count() - first);
+  const std::size_t known = std::min(count + 1, stage.frame_count() - first);
   const std::vector<SkyState> sky = stage.sky(first, known);
   std::vector<Eigen::Array2d> levels;
   for (std::size_t i = 0; i < known; ++i)

@@ -149,6 +149,7 @@ void BodyPass::draw_tile(const Body& body, Role role, const Moment& now, const V
         .set("sun_depth", sun_depth_)
         .set("sun_share", static_cast<double>(texels) / kSunTexels)
         .set("handedness", role == Role::kReflection ? -1.0 : 1.0)
+        .set("verdure", stage_.site().country ? 1.0 : 0.0)
         .set("probes", probes)
         .set("probe", body.probe)
         .set("fill_light", Rgb(now.light.fill * (body.model < now.bodies ? 1.0 : 0.0)))

@@ -13,7 +13,14 @@ Eigen::AlignedBox3d deck_box(const Stage& stage) {
   const double lowest = std::ranges::min(stage.track().numbers("/sky/cloud_base"));
   const double highest = std::ranges::max(stage.track().numbers("/sky/cloud_top"));
   const double reach = stage.site().deck_half_extent;
-  return {Vec3(-reach, std::max(lowest - 480, 20.0), -reach), Vec3(reach, highest + 250, reach)};
+  const double spare = stage.site().country ? 150 : 480;
+  return {Vec3(-reach, std::max(lowest - spare, 20.0), -reach), Vec3(reach, highest + 250, reach)};
+}
+
+/// Scattered cumulus is wide and shallow.
+Size volume_for(const Stage& stage, Size size) {
+  if (!stage.site().country) return size;
+  return {size.width * 3 / 2, size.height / 3, size.depth * 3 / 2};
 }
 
 }  // namespace
@@ -24,13 +31,17 @@ DeckVolumes::DeckVolumes(const Stage& stage, const Quality& quality)
       step_scale_(quality.step_scale),
       box_(deck_box(stage)),
       billows_(gl::upload(billows(), GL_R32F, gl::Tiling::kAll)),
-      shape_(GL_RG16F, quality.deck_volume),
-      light_(GL_RGBA16F, quality.light_volume) {}
+      shape_(GL_RG16F, volume_for(stage, quality.deck_volume)),
+      light_(GL_RGBA16F, volume_for(stage, quality.light_volume)),
+      shape_program_(stage.site().country ? "cumulus_shape.frag" : "deck_shape.frag") {
+  if (!stage.site().country) return;
+  for (const gl::Texture& volume : {shape_.texture, light_.texture}) gl::repeat_level(volume);
+}
 
 void DeckVolumes::update(const Moment& now) {
   const std::size_t key = now.frame / frames_per_key_;
   for (const std::size_t each : {key, key + 1}) {
-    const std::size_t frame = std::min(each * frames_per_key_, stage_.track().frame_count() - 1);
+    const std::size_t frame = std::min(each * frames_per_key_, stage_.frame_count() - 1);
     const SkyState sky = stage_.sky(frame, 1)[0];
     const Look look{sky.coverage, sky.cloud_base,  sky.cloud_top,
                     sky.anvil,    sky.sun_bearing, sky.sun_elevation};
@@ -75,6 +86,7 @@ void DeckVolumes::describe(gl::Program& program) const {
       .set("billows", billows_)
       .set("box_low", box_.min())
       .set("box_size", Vec3(box_.sizes()))
+      .set("scattered", stage_.site().country ? 1.0 : 0.0)
       .set("odd_share", odd_share_)
       .set("step_scale", step_scale_);
 }

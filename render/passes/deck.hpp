@@ -32,7 +32,7 @@ class DeckVolumes {
   gl::Texture billows_;
   gl::Surface shape_;  // distance to the surface, for the even and the odd key
   gl::Surface light_;  // optical depth to the sun for both keys, then openness to the sky for both
-  gl::Program shape_program_{"deck_shape.frag"};
+  gl::Program shape_program_;
   gl::Program light_program_{"deck_light.frag"};
   std::array<std::optional<Look>, 2> looks_;
   double odd_share_ = 0;

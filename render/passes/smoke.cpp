@@ -21,7 +21,7 @@ constexpr int kLayers = 32;
 
 /// Spreads `amount` about a point under a tent, which keeps its sum at any radius from 1 up.
 template <std::size_t kChannels>
-void add_tent(Image& image, const Eigen::Vector2f at, float radius,
+void add_tent(Image& image, const Eigen::Vector2f& at, float radius,
               const std::array<float, kChannels> amount) {
   const Eigen::Array2i low = (at.array() + 0.5F - radius).floor().cast<int>().max(0);
   const Eigen::Array2i high = (at.array() + 0.5F + radius)
@@ -109,9 +109,8 @@ void SmokePass::splat(const Eigen::Vector2f& pixel, float area, float light, flo
 }
 
 std::vector<NearInsect> SmokePass::gather(const Moment& now, const View& view) {
-  const bool last = now.frame + 1 == stage_.track().frame_count();
-  const Places others =
-      stage_.insects(last ? std::max<std::size_t>(now.frame, 1) - 1 : now.frame + 1);
+  double apart = 0;
+  const Places others = stage_.insects_beside(now.frame, apart);
 
   const Eigen::Matrix3f screen_from_world = view.screen_from_world.cast<float>();
   const Eigen::Vector3f eye = view.eye.cast<float>();
@@ -148,7 +147,7 @@ std::vector<NearInsect> SmokePass::gather(const Moment& now, const View& view) {
     const InsectTraits& own = stage_.insect_traits()[id];
     const double phase = kTwoPi * own.wingbeat_frequency * now.time + own.wingbeat_offset;
     const Vec3 moved =
-        (others[id] - places_[id]).cast<double>() * (last ? -stage_.fps() : stage_.fps());
+        (others[id] - places_[id]).cast<double>() / apart;
     const Vec3 velocity =
         moved -
         stage_.farm().wind * clamp01((places_[id].y() - 1.1 * stage_.farm().crop_height) / 2);

@@ -1,5 +1,6 @@
 #include "render/passes/air.hpp"
 #include "render/passes/bodies.hpp"
+#include "render/passes/trail.hpp"
 #include "render/passes/weather_streaks.hpp"
 #include "render/scenes/scene.hpp"
 
@@ -14,7 +15,8 @@ class PanScene final : public Scene {
         land_(stage.site(), quality),
         air_(stage, deck_, land_, size.scaled(quality.air_scale)),
         bodies_(stage, quality, size),
-        ground_program_("ground.frag", kRange | kGround | kCrust | kPaved | kFlood, stage.site()) {}
+        ground_program_("ground.frag", stage.site().country ? kRange | kGround : kRange | kGround | kCrust | kPaved | kFlood, stage.site(),
+ stage.site().country ? "#define GROUND_LIGHT country_light" : "#define GROUND_LIGHT ground_light") {}
 
   void draw(const Moment& now, const View& view, const gl::Surface& picture) override {
     deck_.update(now);
@@ -35,6 +37,7 @@ class PanScene final : public Scene {
 
     streaks_.draw(channel, view, picture, StreakPass::Kind::kGlowing);
     streaks_.draw(vapour_trails(stage_, now), view, picture, StreakPass::Kind::kMisty);
+    streaks_.draw(climb_trails(stage_, now, view), view, picture, StreakPass::Kind::kMisty);
     bodies_.draw(now, view, probes, picture);
     streaks_.draw(raindrops(now), view, picture, StreakPass::Kind::kMisty);
   }

@@ -18,6 +18,7 @@ uniform sampler2DShadow sun_depth;
 uniform sampler2D probes;
 uniform int probe;
 uniform vec3 fill_light;
+uniform float verdure;
 
 const vec3 ACCENT = vec3(0.85, 0.11, 0.015);  // the orange that sailplanes wear to be seen
 
@@ -51,7 +52,7 @@ void main() {
   float facing = saturate(dot(normal, to_sun));
 
   // The pan throws back much of what falls on it.
-  vec3 below = (sun * (to_sun.y * light.a) + light.rgb) * mix(0.5, 0.3, flood);
+  vec3 below = (sun * (to_sun.y * light.a) + light.rgb) * mix(0.5, 0.3, flood) * mix(vec3(1.0), vec3(0.42, 0.48, 0.36), verdure);
   vec4 discharge = flash_at(origin);
   vec3 diffuse = sun * (sunlit * facing) + mix(below, 1.25 * light.rgb, 0.5 + 0.5 * normal.y) +
                  flash * (discharge.w * saturate(0.25 + 0.75 * dot(normal, discharge.xyz)));

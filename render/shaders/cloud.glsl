@@ -8,12 +8,14 @@ uniform vec3 box_low;
 uniform vec3 box_size;
 uniform float odd_share;
 uniform float step_scale;
+uniform float scattered;  // 1 if the box repeats to the horizon
 
 const float CLOUD_EXTINCTION = 0.05;  // 1/m, a cumulus's
 const float BILLOW_HEIGHT = 105.0;    // m, of the bumps that are too fine for the shape volume
 const float BILLOW_PERIOD = 830.0;    // m
 const float WISP_HEIGHT = 42.0;
 const float WISP_PERIOD = 237.0;
+const float FURTHEST = 30000.0;  // m at which scattered cloud has faded out
 const float SHELL = 52.0;  // m; no bump stands further than this outside the shape
 
 vec3 box_place(vec3 world) { return (world - deck_centre - box_low) / box_size; }
@@ -36,6 +38,8 @@ vec2 box_span(vec3 place, vec3 ray) {
   vec3 b = a + per_place;
   vec3 enters = min(a, b);
   vec3 leaves = max(a, b);
+  enters.xz = mix(enters.xz, vec2(0.0), bvec2(scattered > 0.0));
+  leaves.xz = mix(leaves.xz, vec2(FURTHEST), bvec2(scattered > 0.0));
   return vec2(max(max(enters.x, enters.y), max(enters.z, 0.0)), min(min(leaves.x, leaves.y), leaves.z));
 }
 
@@ -47,7 +51,7 @@ float sunlight_at(vec3 world) {
   place += to_sun * span.x / box_size;
   float fray = textureLod(billows, vec3((world.xz - deck_centre.xz) / 1100.0, 0.2), 0.0).r;
   place.xz += fray * vec2(170.0, 130.0) / box_size.xz;
-  return span.x < span.y ? exp(-0.45 * light_at(place).x) : 1.0;
+  return span.x < span.y ? exp(-(0.45 + 0.5 * scattered) * light_at(place).x) : 1.0;
 }
 
 // The light that a bit of cloud sends on. `relief` runs from -1 on a bump's far side to 1 on the
@@ -156,7 +160,7 @@ Cloud march(vec3 origin, vec3 ray, float lead, float limit, float pace) {
     vec3 light = cloud_light(origin + ray * t, light_at(place), relief, crest, forward, range);
     // The light is that of the part of the step that lies in cloud, or the steps would show as bands.
     float entered = saturate(last_d / max(last_d - d, 1e-3));
-    float weight = cloud.through * opacity;
+    float weight = cloud.through * opacity * (1.0 - scattered * square(saturate(2.2 * t / FURTHEST - 1.2)));
     cloud.light += weight * mix(last_light, light, strode ? 1.0 : mix(entered, 1.0, 0.55 - 0.2 * opacity));
     cloud.depth += weight * t;
     cloud.through -= weight;

@@ -119,6 +119,34 @@ vec3 ground_light(Footprint at, vec3 ray, float range, float cloud_shadow) {
   return lit * mist.a + mist.rgb;
 }
 
+// Fields, with woods and lakes laid over them at periods of their own, so that nothing repeats.
+vec3 country_light(Footprint at, vec3 ray, float range, float cloud_shadow) {
+  const float FIELD_PERIOD = 7000.0;  // m
+  const mat2 TURN = mat2(0.83, 0.56, -0.56, 0.83);
+  vec4 broad = textureLod(mottling, TURN * at.place / 23000.0, level_of(at, 23000.0, 3.0));
+  vec4 stains = textureLod(mottling, at.place / 1370.0, level_of(at, 1370.0, 3.0));
+  vec4 grain = textureLod(mottling, TURN * at.place / 61.0, level_of(at, 61.0, 3.0));
+  float level = level_of(at, FIELD_PERIOD, 3.5) + log2(field_texels / ground_texels);
+  vec2 warped = at.place + 500.0 * sin(at.place.yx * vec2(0.00031, 0.00023));
+  vec4 field = 0.5 * (textureLod(crust, (warped + 0.22 * at.along) / FIELD_PERIOD, level) +
+                      textureLod(crust, (warped - 0.22 * at.along) / FIELD_PERIOD, level));
+
+  vec3 albedo = field.rgb * field.rgb * (0.62 + 0.45 * stains.r + 0.3 * stains.a) * (0.5 + 0.5 * grain.r + 0.5 * grain.a);
+  albedo *= mix(vec3(0.85, 1.0, 0.9), vec3(1.2, 1.0, 0.95), broad.g);
+  // A wood follows the fields' own edges, since alpha is one chance for each field.
+  float blur = 0.004 + 0.00003 * length(at.along);
+  float wooded = smoothstep(-blur, blur, broad.r - 0.585 + 0.1 * (field.a - 0.5) + 0.05 * (stains.a - 0.5));
+  albedo = mix(albedo, vec3(0.02, 0.045, 0.018) * (0.1 + 1.3 * stains.a + 0.6 * grain.r), wooded);
+
+  float sunlit = cloud_shadow * texelFetch(shadows, ivec2(gl_FragCoord.xy), 0).r;
+  vec3 lit = albedo * (sun * (sunlit * (0.85 * to_sun.y + 0.15)) + 1.5 * ambient);
+  float water = smoothstep(-0.4 * blur, 0.4 * blur, 0.255 - broad.r) * saturate(eye.y / 150.0 + range / 1500.0 - 0.5);
+  vec3 mirrored = sky_gradient(vec3(ray.x, -ray.y, ray.z));
+  lit = mix(lit, vec3(0.01, 0.035, 0.05) + mirrored * fresnel(-ray.y, 0.2), water);
+  vec4 mist = haze_along(eye, ray, range);
+  return lit * mist.a + mist.rgb;
+}
+
 void main() {
   vec3 ray = view_ray(uv);
   vec4 air = textureLod(veil, uv, 0.0);
@@ -136,7 +164,7 @@ void main() {
     float fall = max(-ray.y, 0.9 * eye.y / range_distance());
     float range = eye.y / fall;
     Footprint at = Footprint(eye.xz + ray.xz * range, ray.xz / level * (range * pixel_angle / fall), range * pixel_angle);
-    result = mix(result, vec4(ground_light(at, ray, range, far.a), 0.0), ground);
+    result = mix(result, vec4(GROUND_LIGHT(at, ray, range, far.a), 0.0), ground);
   }
   result = vec4(air.rgb + air.a * result.rgb, mix(1.0, result.a, air.a));
 }

@@ -1,10 +1,12 @@
 // The place: its textures, its measures, and the haze and mountains around it.
 #include "scene.glsl"
 
-uniform sampler2D crust;
+uniform sampler2D crust;  // the salt's, or in the country its fields
 uniform sampler2D mottling;
 uniform sampler2D mountains;
 uniform float ground_texels;
+uniform float field_texels;
+uniform float verdure;  // 1 in the country
 uniform float pan_radius;
 uniform vec2 runway;  // half its length and width
 uniform vec3 hangar;
@@ -37,6 +39,7 @@ vec4 mountains_at(vec3 ray, float rise, float blur) {
   vec4 rock = textureLod(mountains, vec2(atan(ray.x, -ray.z) / (2.0 * PI), rise / TOP), 0.0);
   vec3 normal = vec3(rock.x, sqrt(max(1.0 - dot(rock.xy, rock.xy), 0.0)), rock.y);
   vec3 albedo = mix(vec3(0.36, 0.28, 0.2), vec3(0.2, 0.15, 0.125), saturate(3.0 * (1.0 - normal.y) + 9.0 * rise));
+  albedo *= mix(vec3(1.0), vec3(0.32, 0.55, 0.32), verdure);
   vec3 lit = albedo * (sun * saturate(dot(normal, to_sun)) + ambient * (0.5 + 0.5 * normal.y));
   float through = exp(-haze * pan_radius * (1.0 + 3.0 * rock.z) * (1.0 - 5.0 * min(rise, TOP)));
   vec3 air = mix(sky_gradient(normalize(vec3(ray.x, 0.03, ray.z))), zenith, 0.22 + 0.5 * overcast);

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <Eigen/Geometry>
 #include <algorithm>
 #include <cmath>
 
@@ -11,7 +12,7 @@
 namespace wingline {
 namespace {
 
-enum Field : std::uint32_t { kCrustCells = 10, kCrustGrain, kRelief, kStreaks, kRidges };
+enum Field : std::uint32_t { kCrustCells = 10, kCrustGrain, kRelief, kStreaks, kRidges, kParishes };
 
 /// Height in the ring's own units: the ring runs from radius 1 to 2.2, and its peaks reach about
 /// 0.1.
@@ -59,6 +60,44 @@ Image salt_crust(int texels) {
     texel[1] = 0.5F + (*at(0, 1) - *at(0, -1)) * size / 1800;
     texel[2] = at(0, 0)[1];
     texel[3] = at(0, 0)[0];
+  });
+}
+
+Image farmland(int texels) {
+  constexpr float kSide = 7000;  // m
+  using Colour = Eigen::Array3f;
+  const std::array<Colour, 10> crops{
+      Colour{0.07F, 0.14F, 0.03F},  {0.1F, 0.17F, 0.04F},  {0.13F, 0.19F, 0.05F}, {0.055F, 0.115F, 0.035F},
+      {0.16F, 0.2F, 0.055F}, {0.085F, 0.15F, 0.045F}, {0.32F, 0.26F, 0.1F}, {0.25F, 0.23F, 0.09F},
+      {0.17F, 0.115F, 0.065F}, {0.11F, 0.165F, 0.04F}};
+  const CellNoise parishes(kParishes, 7);
+  const GradientNoise wander(kParishes);
+  const auto chance = [](float a, float b) {
+    const double wave = std::sin(a * 12.9898 + b * 78.233) * 43758.5453;
+    return static_cast<float>(wave - std::floor(wave));
+  };
+  return paint({texels, texels}, 4, [&](float x, float y, float, float* texel) {
+    // Each parish lays its fields out in strips, at an angle of its own.
+    x += 0.005F * wander.at(x, y, 16, 16);
+    y += 0.005F * wander.at(y, x, 16, 16);
+    const auto [to_lane, parish] = parishes.tile(x, y);
+    const Eigen::Vector2f at = Eigen::Rotation2Df(40 * parish) * Eigen::Vector2f(x, y) * kSide;
+    const float width = 190 + 150 * chance(parish, 1);
+    const float strip = std::floor(at.x() / width);
+    const float length = 110 + 300 * chance(strip, parish);
+    const float plot = std::floor(at.y() / length);
+    const float own = chance(strip + 31 * parish, plot);
+    const float to_hedge = std::min(std::abs(std::remainder(at.x(), width)), std::abs(std::remainder(at.y(), length)));
+    const float blur = kSide / static_cast<float>(texels);
+    const auto line = [&](float distance, float half_width) {
+      return std::clamp((half_width - distance) / blur + 0.5F, 0.0F, 1.0F);
+    };
+    Colour albedo = crops[static_cast<std::size_t>(own * 9.999F)] * (0.85F + 0.3F * chance(own, 2));
+    const float trees = 2.5F + 9 * wander.at(x, y, 60, 60) + 7 * wander.at(x, y, 400, 400);
+    albedo += (Colour(0.02F, 0.045F, 0.018F) - albedo) * line(to_hedge, trees);
+    albedo += (Colour(0.3F, 0.28F, 0.22F) - albedo) * line(to_lane * kSide / 7, 2.5F);
+    Eigen::Map<Colour>{texel} = albedo.sqrt();
+    texel[3] = chance(own, 3);
   });
 }
 

@@ -15,4 +15,7 @@ Image mottling(int texels);
 /// south parts of the normal (signed), distance, and height below the skyline (signed).
 Image mountain_ring(int bearings);
 
+/// A tile of fields and hedges, 7 km across: the square root of its albedo, and one chance a field.
+Image farmland(int texels);
+
 }  // namespace wingline

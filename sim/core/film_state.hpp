@@ -8,6 +8,8 @@ namespace wingline {
 /// The film's own clock. A track may be sampled at another rate, but a strike's frames count these.
 inline constexpr double kFilmFps = 24;
 
+inline constexpr double kLongestTrail = 600;  // s
+
 struct CameraState {
   Vec3 position = Vec3::Zero();
   Quat orientation = Quat::Identity();  // it looks along its +Z, with +Y up
@@ -15,6 +17,8 @@ struct CameraState {
   double focus = 1;                     // the distance to what is sharp
   double aperture = 0;                  // the lens's diameter; at 0 everything is sharp
   double stops = 0;                     // of exposure, beside the grade's
+  double trail = 0;  // how much of its past each aircraft draws behind it
+  double ground = 0;  // the altitude at which the ground is drawn; 0 except in a log
   int shot = 1;
 
   static constexpr auto fields() {
@@ -23,7 +27,8 @@ struct CameraState {
         Field{"position", "m", &S::position}, Field{"orientation", "1", &S::orientation},
         Field{"fov", "rad", &S::fov},         Field{"focus", "m", &S::focus},
         Field{"aperture", "m", &S::aperture}, Field{"stops", "1", &S::stops},
-        Field{"shot", "1", &S::shot}};
+        Field{"trail", "s", &S::trail}, Field{"ground", "m", &S::ground},
+ Field{"shot", "1", &S::shot}};
   }
 };
 
@@ -125,6 +130,7 @@ struct Site {
   Vec3 hangar_size = Vec3::Zero();  // along x, y and z
   double deck_half_extent = 0;
   double flood_depth = 0;
+  bool country = false;  // farmland under scattered cumulus, in place of the pan and its one deck
 
   static constexpr auto fields() {
     return std::tuple{Field{"pan_radius", "m", &Site::pan_radius},
@@ -133,7 +139,8 @@ struct Site {
                       Field{"hangar", "m", &Site::hangar},
                       Field{"hangar_size", "m", &Site::hangar_size},
                       Field{"deck_half_extent", "m", &Site::deck_half_extent},
-                      Field{"flood_depth", "m", &Site::flood_depth}};
+                      Field{"flood_depth", "m", &Site::flood_depth},
+ Field{"country", "1", &Site::country}};
   }
 };
 

@@ -39,7 +39,8 @@ Placed place(const CameraPoint& point, const Cast& cast, double time, double eas
     if (point.axes == Axes::kBody) placed.world_from_axes = pose.orientation;
     if (point.axes == Axes::kHeading) placed.world_from_axes = world_from_body(pose.heading, 0, 0);
   }
-  placed.position += placed.world_from_axes * mix(point.offset[0], point.offset[1], eased);
+  const Vec3 offset = mix(point.offset[0], point.offset[1], eased);
+  placed.position += placed.world_from_axes * (rotation(Vec3::UnitY(), point.orbit * eased) * offset);
   return placed;
 }
 
@@ -54,7 +55,9 @@ CameraState place_camera(const CameraRig& rig, const Cast& cast, double time, do
 
   CameraState camera;
   camera.position = eye.position;
-  camera.position.y() = std::max(camera.position.y(), kLowestEye);
+  camera.ground = cast.ground(rig.aim.body.value_or(rig.eye.body.value_or(0)), time);
+  camera.trail = rig.trail;
+  camera.position.y() = std::max(camera.position.y(), camera.ground + kLowestEye);
   camera.fov = mix(rig.fov[0], rig.fov[1], eased);
 
   // Pan and tilt, without roll, until the aim falls on its place in the picture.

@@ -29,8 +29,19 @@ std::size_t Cast::index_of(std::string_view name) const {
 Pose Cast::pose(std::size_t body, double time) const {
   if (!swarms.empty()) return swarms[body].state(std::max(time, 0.0));
   if (!birds.empty()) return birds[body].state(birds[body].route().nearest(time));
-  const Path& path = aircraft[body].path();
-  return path.pose(path.curve().nearest(time));
+  const Glider& glider = aircraft[body];
+  Pose pose = glider.pose(glider.held(time));
+  if (glider.recovery() != nullptr && map != nullptr) {
+    const double convergence = map->convergence(pose.position);
+    pose.orientation = rotation(Vec3::UnitY(), convergence) * pose.orientation;
+    pose.heading -= convergence;
+  }
+  return pose;
+}
+
+double Cast::ground(std::size_t body, double time) const {
+  const Recovery* log = aircraft.empty() ? nullptr : aircraft[body].recovery();
+  return log != nullptr ? log->ground(time) : 0;
 }
 
 double Cast::breadth(std::size_t body) const {

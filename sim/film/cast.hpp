@@ -15,6 +15,7 @@ struct Cast {
   std::vector<Glider> aircraft;
   std::vector<Swallow> birds;
   std::vector<Swarm> swarms;
+  std::shared_ptr<const Map> map;  // of a log of latitudes and longitudes
 
   /// The track's group for that kind: "aircraft", "birds" or "swarm".
   [[nodiscard]] std::string kind() const;
@@ -24,8 +25,12 @@ struct Cast {
   /// Throws Error if no body has that name.
   [[nodiscard]] std::size_t index_of(std::string_view name) const;
 
-  /// At any time: a body holds its first and its last pose.
+  /// At any time: a body holds its first and its last pose. It is in the axes of the world,
+  /// which for a log are those of its map.
   [[nodiscard]] Pose pose(std::size_t body, double time) const;
+
+  /// The altitude at which to draw the ground under a body.
+  [[nodiscard]] double ground(std::size_t body, double time) const;
 
   /// How wide a body is, m.
   [[nodiscard]] double breadth(std::size_t body) const;

@@ -6,8 +6,11 @@
 
 namespace wingline {
 
-/// Follows the first body.
+/// Chase, wing, orbit and overview, of each aircraft in turn.
 std::vector<Shot> cover_flight(const Cast& cast, double seconds);
+
+/// Follows the first bird or swarm.
+std::vector<Shot> cover_creature(const Cast& cast, double seconds);
 
 /// Looks down the hall at its window.
 std::vector<Shot> cover_hall(const Hall& hall, double seconds);

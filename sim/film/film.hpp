@@ -45,6 +45,7 @@ struct Film : Cast {
   std::shared_ptr<const Weather> weather;
   std::shared_ptr<const Air> air;
   std::optional<Roost> roost;  // of the birds
+  std::shared_ptr<const Survey> survey;  // of a log
   std::vector<Waiver> waivers;
   std::string scenario;          // resolved TOML, from which this film can be built again
   std::filesystem::path source;  // the file that it was loaded from, if any

@@ -5,8 +5,11 @@
 #include <algorithm>
 
 #include "sim/core/error.hpp"
+#include "sim/core/input.hpp"
 #include "sim/core/pending_file.hpp"
 #include "sim/film/record_insects.hpp"
+#include "sim/log/calendar.hpp"
+#include "sim/log/stored.hpp"
 #include "sim/track/writer.hpp"
 
 namespace wingline {
@@ -23,24 +26,16 @@ void write_palette(TrackSink& track, const std::string& group, const Palette<Ent
   track.table<Entry>(group, {"/regime"}).write(0, palette.entries);
 }
 
-/// A list that may be empty, along an axis of its own that counts from 1.
-template <class Record>
-void write_list(TrackSink& track, const std::string& group, const std::string& axis,
-                const std::vector<Record>& records) {
-  track.add_numbered_axis(group + "/" + axis, records.size());
-  track.table<Record>(group, {group + "/" + axis}).write(0, records);
-}
-
 /// What every film has that does not change with time.
 void write_set(TrackSink& track, const Film& film) {
   track.add_labelled_axis("/regime", {kRegimeNames.begin(), kRegimeNames.end()});
   write_palette(track, "/sky/light", film.weather->light);
   write_palette(track, "/camera/grade", film.weather->grade);
-  write_list(track, "/sky/strikes", "strike", film.weather->strikes);
-  write_list(track, "/sky/shafts", "shaft", film.weather->shafts);
+  track.write_list("/sky/strikes", "strike", film.weather->strikes);
+  track.write_list("/sky/shafts", "shaft", film.weather->shafts);
 
   const std::vector<Shot>& shots = film.shots.all();
-  write_list(track, "/shots", "number", std::vector<ShotTiming>(shots.begin(), shots.end()));
+  track.write_list("/shots", "number", std::vector<ShotTiming>(shots.begin(), shots.end()));
   std::vector<std::string> names;
   names.reserve(shots.size());
   for (const Shot& shot : shots) names.push_back(shot.name);
@@ -103,13 +98,17 @@ void add_cast(Slices& slices, TrackSink& track, const Film& film,
     slices.add(kBodies, body_slice(track, film, film.birds));
     write_each<BirdTraits>(track, "/birds", "/birds/name", film.birds, &Swallow::traits);
     track.table<Hall>("/hall", {}).write(0, {&film.roost->hall(), 1});
-    write_list(track, "/hall/solids", "solid", film.roost->solids());
+    track.write_list("/hall/solids", "solid", film.roost->solids());
     return;
   }
   slices.add(kBodies, body_slice(track, film, film.aircraft));
   write_each<Outline>(track, "/aircraft/outline", "/aircraft/name", film.aircraft,
                       [](const Glider& glider) { return glider.airframe().outline; });
   track.table<Site>("/site", {}).write(0, {&film.site, 1});
+  if (!film.survey) return;
+  slices.add(kBodies, [write = write_survey(track, *film.survey)](auto run) {
+    write(run.front().frame, times_of(run));
+  });
 }
 
 /// Runs of equal length leave no part-filled chunk to pad the file.
@@ -147,9 +146,13 @@ void play_into(TrackSink& track, const Film& film, const Progress& progress) {
 
 void record(const Film& film, const std::filesystem::path& path, const Progress& progress) {
   refuse_overwrite(film.source, path);
-  if (path.extension() == ".toml")
-    throw Error(path.string(), ": that is a scenario's name; a track ends in .h5");
-  TrackWriter track(path, {film.title, film.fps, film.seed, film.scenario}, film.frame_count(),
+  const std::string ending = lower_case(path.extension().string());
+  if (ending == ".toml" || ending == ".igc" || ending == ".gpx" || ending == ".csv") {
+    throw Error(path.string(), ": that is a scenario's or a log's name; a track ends in .h5");
+  }
+  const bool dated = film.survey && film.survey->log.dated;
+  TrackWriter track(path, {film.title, film.fps, film.seed, film.scenario,
+                           dated ? format_instant(film.survey->start) : ""}, film.frame_count(),
                     run_length(film));
   play_into(track, film, progress);
   track.commit();

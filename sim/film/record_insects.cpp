@@ -21,8 +21,8 @@ Packing packing_of(const Eigen::AlignedBox3d& box) {
 /// One swarm's insects, at the steps either side of a frame.
 class Flown {
  public:
-  Flown(std::shared_ptr<const Swarm> swarm, const std::function<void()>& pause)
-      : insects_(std::move(swarm), pause), later_(3 * insects_.plan().count) {
+  Flown(const std::shared_ptr<const Swarm>& swarm, const std::function<void()>& pause)
+      : insects_(swarm, pause), later_(3 * insects_.plan().count) {
     insects_.positions(later_.data());
   }
 
@@ -53,7 +53,7 @@ class Flown {
     const Places places(early > 0 ? mixed.data() : later_.data(), 3, count);
     Eigen::AlignedBox3f box;
     for (Eigen::Index i = 0; i < count; ++i) box.extend(places.col(i));
-    const Packing packing = packing_of(box.cast<double>());
+    Packing packing = packing_of(box.cast<double>());
     const double per_step = 1 / packing.step;
     for_each_block(insects_.plan().count, [&](kernel::Slots slots) {
       for (auto i = static_cast<Eigen::Index>(slots.first);

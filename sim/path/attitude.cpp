@@ -1,5 +1,6 @@
 #include "sim/path/attitude.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -17,13 +18,25 @@ constexpr double kCatchUp = 2.5 * kDegree;    // a row, in easing: 40 deg/s at t
 constexpr double kWingLifts = 2;              // m/s over the ground; a resting wing starts to rise
 constexpr double kWingLevel = 18;             // m/s; and is level
 constexpr double kMaxRows = 2e7;
+constexpr double kLogCoarsening = 4;  // a log is already smooth, so it needs fewer rows
+constexpr double kMinTaxiSpeed = 2;   // m/s; the noise of a log that stands still is slower
 
 struct Cues {
   std::vector<Vec3> position, velocity, nose, lift;
+  std::vector<double> times;
+  const Circumstances* logged;
+
+  [[nodiscard]] bool grounded(std::size_t row) const {
+    if (logged != nullptr) return within(logged->grounded, times[row]);
+    return std::abs(position[row].y()) <= kGroundContact;
+  }
+  [[nodiscard]] bool stands(std::size_t row) const {
+    return grounded(row) && velocity[row].norm() < (logged != nullptr ? kMinTaxiSpeed : kMinSpeed);
+  }
 };
 
 enum class Regime {
-  kRolling,   // on the ground
+  kRolling,   // on the ground, or hovering
   kCoasting,  // the nose is known but the roll is not
   kFlying,    // the model has its own answer
 };
@@ -34,11 +47,6 @@ struct Goal {
   Quat orientation;
   double side = 0;  // of the lift, when flying
 };
-
-double angle_between(const Quat& a, const Quat& b) {
-  const Quat turn = a.conjugate() * b;
-  return 2 * portable::atan2(turn.vec().norm(), std::abs(turn.w()));
-}
 
 Quat turn_toward(const Quat& from, const Quat& to, double angle) {
   const Quat turn = from.conjugate() * to;
@@ -57,11 +65,16 @@ Quat point_along(const Quat& held, const Vec3& nose) {
 /// Nothing if the body is at a stop. Without a `held` attitude to continue from, it is upright.
 std::optional<Goal> goal_at(const Cues& cues, std::size_t row, const std::optional<Quat>& held,
                             double resting_bank) {
-  if (std::abs(cues.position[row].y()) <= kGroundContact) {
+  if (cues.grounded(row)) {
+    if (cues.stands(row)) return std::nullopt;
     const double speed = cues.velocity[row].norm();
-    if (speed < kMinSpeed) return std::nullopt;
     const double bank = resting_bank * (1 - ramp(speed, kWingLifts, kWingLevel));
     return Goal{Regime::kRolling, world_from_body(bearing_of(cues.velocity[row]), 0, bank)};
+  }
+  if (cues.logged != nullptr && cues.nose[row].norm() < cues.logged->slowest) {
+    const Vec3 level(cues.nose[row].x(), 0, cues.nose[row].z());
+    if (level.norm() < cues.logged->slowest / 4) return std::nullopt;
+    return Goal{Regime::kRolling, wings_level(level.normalized())};
   }
   if (cues.nose[row].norm() < kMinSpeed) return std::nullopt;
   const Vec3 nose = cues.nose[row].normalized();
@@ -69,14 +82,15 @@ std::optional<Goal> goal_at(const Cues& cues, std::size_t row, const std::option
     return Goal{Regime::kCoasting, held ? point_along(*held, nose) : wings_level(nose)};
   }
   const Vec3 lift = cues.lift[row].normalized();
-  const double side = lift.dot(held ? *held * Vec3::UnitY() : Vec3::UnitY()) < -1e-9 ? -1 : 1;
+  // Positions cannot show inverted flight, and in a log one glitch must not begin it.
+  const bool upright = cues.logged != nullptr && lift.y() > 0;
+  const double side = !upright && lift.dot(held ? *held * Vec3::UnitY() : Vec3::UnitY()) < -1e-9 ? -1 : 1;
   return Goal{Regime::kFlying, world_from_axes(nose, lift * side), side};
 }
 
 /// The attitude before the first row: that of the first moment that asks for one.
 Quat first_attitude(const Cues& cues, double resting_bank) {
-  const bool parked =
-      std::abs(cues.position[0].y()) <= kGroundContact && cues.velocity[0].norm() < kMinSpeed;
+  const bool parked = cues.stands(0);
   for (std::size_t row = 0; row < cues.position.size(); ++row) {
     if (const auto goal = goal_at(cues, row, std::nullopt, resting_bank)) {
       if (!parked) return goal->orientation;
@@ -96,20 +110,29 @@ struct Settled {
 std::vector<Settled> settle(const Cues& cues, double resting_bank) {
   std::vector<Settled> rows;
   Quat attitude = first_attitude(cues, resting_bank);
+  Quat known = attitude;  // the last outside a gap, through which it is held
   std::optional<Goal> last;
   bool on_goal = true;
-  for (std::size_t row = 0; row < cues.position.size(); ++row) {
+  const double coarsening = cues.logged != nullptr ? kLogCoarsening : 1;
+  const double catch_up = kCatchUp * (cues.logged != nullptr ? 2 * kLogCoarsening : 1);
+  // Unit quaternions are within an angle if their product is above the cosine of half of it.
+  const double within_step = portable::cos(kMaxStep * coarsening / 2);
+  const double within_reach = portable::cos(catch_up / 2);
+  rows.reserve(cues.times.size());
+  for (std::size_t row = 0; row < cues.times.size(); ++row) {
     const Quat before = attitude;
+    const bool lost = cues.logged != nullptr && within(cues.logged->gaps, cues.times[row]);
     const auto goal = goal_at(cues, row, last ? last->orientation : before, resting_bank);
     if (goal) {
       const bool smooth = last &&
                           (last->regime == goal->regime || goal->regime == Regime::kCoasting) &&
-                          angle_between(last->orientation, goal->orientation) < kMaxStep;
+                          std::abs(last->orientation.dot(goal->orientation)) > within_step;
       if (smooth && !on_goal) attitude = goal->orientation * last->orientation.conjugate() * before;
-      on_goal = (smooth && on_goal) || angle_between(attitude, goal->orientation) <= kCatchUp;
-      attitude = on_goal ? goal->orientation : turn_toward(attitude, goal->orientation, kCatchUp);
-      if (attitude.dot(before) < 0) attitude.coeffs() *= -1;
+      on_goal = lost || (smooth && on_goal) || std::abs(attitude.dot(goal->orientation)) >= within_reach;
+      attitude = on_goal ? goal->orientation : turn_toward(attitude, goal->orientation, catch_up);
+      if (attitude.dot(known) < 0) attitude.coeffs() *= -1;
     }
+    if (!lost) known = attitude;
     rows.push_back({attitude, goal && on_goal ? goal->side : 0});
     last = goal;
   }
@@ -118,10 +141,15 @@ std::vector<Settled> settle(const Cues& cues, double resting_bank) {
 
 }  // namespace
 
+bool within(const std::vector<Arc>& spans, double time) {
+  const auto span = std::ranges::lower_bound(spans, time, {}, &Arc::to);
+  return span != spans.end() && span->from <= time;
+}
+
 AttitudeGuide::AttitudeGuide(const Curve& curve, const AttitudeSettings& settings)
     : settings_(settings) {
   const double duration = curve.end() - curve.start();
-  const double steps = std::ceil(duration * kRowsPerWindow / settings.window);
+  const double steps = std::ceil(duration * kRowsPerWindow / (settings.window * (settings.logged ? kLogCoarsening : 1)));
   if (!settings.wind.allFinite()) throw Error("the wind is not finite");
   if (!(steps >= 1 && steps <= kMaxRows)) {
     throw Error("a window of ", settings.window, " s does not suit a path of ", duration, " s");
@@ -134,7 +162,7 @@ AttitudeGuide::AttitudeGuide(const Curve& curve, const AttitudeSettings& setting
     times[row] = mix(curve.start(), curve.end(), static_cast<double>(row) / steps);
   }
   const std::vector<Vec3> blank(count);
-  Cues cues{blank, blank, blank, blank};
+  Cues cues{blank, blank, blank, blank, times, settings.logged.get()};
   curve.sample(times, [&](const auto& curve_table, auto part) {
     return kernel::cues(curve_table, table(), part,
                         {cues.position[0].data(), cues.velocity[0].data(), cues.nose[0].data(),
@@ -164,6 +192,7 @@ kernel::AttitudeTable AttitudeGuide::table() const {
   return {coordinated,
           settings_.window,
           {wind.x(), wind.y(), wind.z()},
+          settings_.logged ? settings_.logged->wind.table() : kernel::CurveTable{},
           rows_.data(),
           rows_per_second_};
 }

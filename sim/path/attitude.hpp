@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "sim/path/curve.hpp"
@@ -11,11 +12,23 @@ enum class AttitudeModel {
   kCoordinated,  // bank = atan(speed x turn rate / g), over the ground
 };
 
+/// What a log knows that its path does not. Spans are in order of time.
+struct Circumstances {
+  Curve wind;                 // m/s, over the whole of the path
+  std::vector<Arc> grounded;  // at whatever height
+  std::vector<Arc> gaps;      // after which the attitude starts afresh
+  double slowest;  // m/s through the air; anything slower hovers, with its wings level
+};
+
+/// Whether any of some ordered spans holds a time.
+bool within(const std::vector<Arc>& spans, double time);
+
 struct AttitudeSettings {
   AttitudeModel model = AttitudeModel::kLift;
   double window = 0.75;      // s over which accelerations and rates are read
   Vec3 wind = Vec3::Zero();  // m/s, the air's steady velocity; `kCoordinated` ignores it
   double resting_bank = 0;   // rad, when standing on the ground
+  std::shared_ptr<const Circumstances> logged{};  // in place of `wind`, and of the ground at y = 0
 };
 
 /// At or below this height a body is on the ground.

@@ -59,7 +59,8 @@ HWY_INLINE Cue cue_at(const CurveTable& curve, const AttitudeTable& attitude, Re
   cue.position = piece.position();
   cue.velocity = piece.velocity();
   cue.speed = hn::Sqrt(dot(cue.velocity, cue.velocity));
-  const Real3 wind{all(attitude.wind[0]), all(attitude.wind[1]), all(attitude.wind[2])};
+  Real3 wind{all(attitude.wind[0]), all(attitude.wind[1]), all(attitude.wind[2])};
+  if (attitude.changing_wind.pieces != nullptr) wind = Piece(attitude.changing_wind, t).position();
   cue.flow = cue.velocity - wind;
   const Real per_airspeed = inverse(hn::Sqrt(dot(cue.flow, cue.flow)));
   cue.nose = cue.flow * per_airspeed;

@@ -28,6 +28,7 @@ struct AttitudeTable {
   bool coordinated;
   double window;               // s
   std::array<double, 3> wind;  // m/s
+  CurveTable changing_wind;    // in its place, if that has pieces
   const double* guide;
   double guide_rows_per_second;
 };

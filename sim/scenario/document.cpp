@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 #include <map>
 #include <set>
 #include <sstream>
@@ -33,18 +32,7 @@ void check_key_depth(std::string_view content, const std::string& name) {
 }
 
 toml::table read_document(const fs::path& path) {
-  std::error_code failure;
-  const auto size = fs::file_size(path, failure);
-  if (failure) throw Error(path.string(), ": cannot read: ", failure.message());
-  if (size > kLargestFile) {
-    throw Error(path.string(), ": too large; a scenario may have ", kLargestFile >> 20, " MiB");
-  }
-  std::string content(size, '\0');
-  if (!std::ifstream(path, std::ios::binary)
-           .read(content.data(), static_cast<std::streamsize>(size))) {
-    throw Error(path.string(), ": cannot read: ", std::generic_category().message(errno));
-  }
-  return parse_document(content, path.string());
+  return parse_document(read_file(path, kLargestFile), path.string());
 }
 
 /// The shipped file called `name` in `folder`, whatever its letter case; empty if there is none.
@@ -185,9 +173,13 @@ toml::table resolve_document(const std::string& source, const LoadOptions& optio
     throw Error(source, ": no such file, and no shipped film of that name (",
                 listed(shipped_names(options.data / "scenarios")), ")");
   }
-  toml::table document = read_document(path);
+  return complete_document(read_document(path), path.parent_path(), options);
+}
+
+toml::table complete_document(toml::table document, const fs::path& beside,
+                              const LoadOptions& options) {
   // A part that the scenario has brings defaults of its own, which win over the film's.
-  for (const std::string part : {"hall", "colony", "swarm", "film"}) {
+  for (const std::string part : {"hall", "colony", "swarm", "log", "film"}) {
     if (part != "film" && !document.contains(part)) continue;
     toml::table defaults = read_document(options.data / "defaults" / (part + ".toml"));
     fill_in(document, defaults);
@@ -203,8 +195,9 @@ toml::table resolve_document(const std::string& source, const LoadOptions& optio
     }
   };
   apply_all(false);
-  const fs::path beside = path.parent_path();
-  inline_named(document, document.get("aircraft"), "airframe", beside, options.data / "airframes");
+  for (const auto* user : {"aircraft", "log"}) {
+    inline_named(document, document.get(user), "airframe", beside, options.data / "airframes");
+  }
   for (const auto* user : {"colony", "insects"}) {
     inline_named(document, document.get(user), "species", beside, options.data / "species");
   }

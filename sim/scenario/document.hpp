@@ -16,4 +16,8 @@ toml::table parse_document(std::string_view content, const std::string& name);
 /// Reads a scenario, fills in the defaults and its airframes, and applies the overrides.
 toml::table resolve_document(const std::string& source, const LoadOptions& options);
 
+/// The same, from a document that is already read. Files that it names are found `beside`.
+toml::table complete_document(toml::table document, const std::filesystem::path& beside,
+                              const LoadOptions& options);
+
 }  // namespace wingline

@@ -40,6 +40,15 @@ Keys read_keys(const Entry& entry, const Cast& earlier);
 Cast read_aircraft(const Section& root, const std::shared_ptr<const Air>& air,
                    const std::shared_ptr<const Weather>& weather);
 
+struct Logged {
+  Cast cast;
+  std::shared_ptr<const Survey> survey;
+};
+
+/// From [log] and [airframe]. It lifts the weather's cloud clear of the flight.
+Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air>& air,
+                   const std::shared_ptr<Weather>& weather);
+
 /// Places that have names.
 using Landmarks = std::map<std::string, Vec3>;
 Landmarks landmarks_of(const Roost& roost);

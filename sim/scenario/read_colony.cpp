@@ -104,6 +104,11 @@ double least_gap(const Beat& last, const Beat& next) {
          (next.kind == Beat::kAim ? 0 : kLead);
 }
 
+bool needs_indoors(const Beat& beat, const Hall& hall, bool indoors) {
+  if (beat.kind != Beat::kAim) return beat.kind != Beat::kIn;
+  return hall.built ? hall.holds(beat.position) : indoors;
+}
+
 /// Puts a bird's beats in order, and refuses any that it is in no place to do.
 void set_beats(Role& role, std::vector<Cued> cued, const Hall& hall) {
   std::ranges::stable_sort(cued, {}, [](const Cued& each) { return each.beat.time; });
@@ -116,10 +121,7 @@ void set_beats(Role& role, std::vector<Cued> cued, const Hall& hall) {
     if (beat.kind != Beat::kLeave && perch != nullptr)
       refuse("still on ", perch->name, "; it must leave first");
     if (beat.kind == Beat::kLeave && perch == nullptr) refuse("already on the wing");
-    const bool needs_indoors = beat.kind == Beat::kAim
-                                   ? (hall.built ? hall.holds(beat.position) : indoors)
-                                   : beat.kind != Beat::kIn;
-    if (needs_indoors != indoors)
+    if (needs_indoors(beat, hall, indoors) != indoors)
       refuse(indoors ? "inside; it must go out first" : "outside; it must come in first");
     if (role.beats.empty()) beat.direct = false;
     if (!role.beats.empty() &&

@@ -7,7 +7,7 @@ constexpr std::size_t kMostShots = 10000;
 
 Section shot_table(const Entry& entry) {
   return entry.section(
-      {"name", "brief", "act", "seconds", "eye", "aim", "fov_deg", "framing", "aperture", "stops"});
+      {"name", "brief", "act", "seconds", "eye", "aim", "fov_deg", "framing", "aperture", "stops", "trail"});
 }
 
 double seconds_of(const Section& shot) {
@@ -15,7 +15,7 @@ double seconds_of(const Section& shot) {
 }
 
 CameraPoint read_point(const Entry& entry, const Names& bodies, const Landmarks& landmarks) {
-  const Section table = entry.section({"body", "place", "axes", "steady", "at", "to"});
+  const Section table = entry.section({"body", "place", "axes", "steady", "at", "to", "orbit_deg"});
   const auto place = table.find("place");
   CameraPoint point;
   if (const auto body = table.find("body")) point.body = body->choice(bodies);
@@ -25,6 +25,7 @@ CameraPoint read_point(const Entry& entry, const Names& bodies, const Landmarks&
     if (point.axes != Axes::kWorld && !point.body) axes->refuse("needs a body to take them from");
   }
   point.steady = table.number_or("steady", 0, {0, 60});
+  point.orbit = table.number_or("orbit_deg", 0, {-3600, 3600}) * kDegree;
   if (!(point.body || place) || table.find("at")) point.offset[0] = table["at"].vector();
   point.offset[1] = table.find("to") ? table["to"].vector() : point.offset[0];
   if (place) {
@@ -47,6 +48,7 @@ Shot read_shot(const Section& table, const Names& bodies, const Landmarks& landm
     shot.camera.framing = {values[0], values[1]};
   }
   shot.camera.aperture = table.number_or("aperture", 0, {0, 1});
+  shot.camera.trail = table.number_or("trail", 0, {0, kLongestTrail});
   if (const auto stops = table.find("stops")) shot.camera.stops = stops->pair({-16, 16});
   return shot;
 }

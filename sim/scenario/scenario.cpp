@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "sim/film/coverage.hpp"
+#include "sim/log/stored.hpp"
 #include "sim/scenario/document.hpp"
 #include "sim/scenario/parts.hpp"
 
@@ -39,27 +40,49 @@ std::vector<Waiver> read_waivers(const Section& root, const Names& bodies) {
 }
 
 /// Refuses a scenario with no bodies or with two kinds, and a set that its bodies do not fly in.
-void check_kind(const Section& root) {
+void check_kind(const Section& root, bool logged) {
   const bool aircraft = !root.list_of("aircraft", kMostWaivers).empty();
   const bool swarm = !root.list_of("swarm", kMostWaivers).empty();
   const auto colony = root.find("colony");
+  if (root.find("log") && !logged) root["log"].refuse("is set with --set, on a log that is the SOURCE");
+  if (logged && (aircraft || swarm || colony)) root["log"].refuse("cannot share a film");
   if (colony && (aircraft || swarm)) colony->refuse("cannot share a film with aircraft or a swarm");
   if (swarm && aircraft) root["swarm"].refuse("cannot share a film with aircraft");
   if (!colony && root.find("hall")) root["hall"].refuse("needs a [colony] to live in it");
   for (const auto* key : {"farm", "pilot", "insects"}) {
     if (!swarm && root.find(key)) root[key].refuse("needs a [[swarm]]");
   }
-  if (!aircraft && !colony && !swarm) {
+  if (!aircraft && !colony && !swarm && !logged) {
     throw Error(place_of(root.node().source()),
                 ": the scenario needs at least one [[aircraft]], a [colony] or a [[swarm]]");
   }
 }
 
-Film build_film(const toml::table& document) {
+std::vector<Shot> cover(const Cast& cast, const std::optional<Roost>& roost, double seconds) {
+  if (!cast.aircraft.empty()) return cover_flight(cast, seconds);
+  return roost && roost->hall().built ? cover_hall(roost->hall(), seconds)
+                                      : cover_creature(cast, seconds);
+}
+
+void check_size(const Film& film, const std::string& place) {
+  if (static_cast<double>(film.frame_count() * film.names().size()) > kMostStates) {
+    throw Error(place, ": ", film.frame_count(), " frames of ",
+                film.names().size(), " ", film.kind(), " are past the limit of ", kMostStates,
+                " poses in a track; lower film.fps or shorten the film");
+  }
+  double insects = 0;
+  for (const Swarm& swarm : film.swarms) insects += static_cast<double>(swarm.plan().count);
+  if (static_cast<double>(film.frame_count()) * insects > kMostInsectStates) {
+    throw Error(place, ": ", film.frame_count(), " frames of ", insects,
+                " insects are past the limit of ", kMostInsectStates, " positions in a track");
+  }
+}
+
+Film build_film(const toml::table& document, std::optional<Log> log = std::nullopt) {
   const Section root = Entry(document, "")
                            .section({"version", "film", "site", "air", "sky", "light", "grade",
                                      "airframe", "aircraft", "species", "colony", "hall", "swarm",
-                                     "pilot", "insects", "farm", "shot", "waiver"});
+                                     "pilot", "insects", "farm", "log", "shot", "waiver"});
   if (root["version"].integer(1, 1000) != kScenarioVersion) {
     root["version"].refuse("is newer than this Wingline reads (", kScenarioVersion,
                            "); upgrade it");
@@ -72,11 +95,18 @@ Film build_film(const toml::table& document) {
   weather->flood_depth = site.flood_depth;
   const auto air = std::make_shared<const Air>(read_air(root["air"]), seed);
 
-  check_kind(root);
+  check_kind(root, log.has_value());
   Cast cast;
   std::optional<Roost> roost;
   double flown = 0;  // s
-  if (root.find("colony")) {
+  std::shared_ptr<const Survey> survey;
+  const bool own_rate = log && settings["fps"].node().value<std::string>() == "auto";
+  if (log) {
+    Logged logged = read_logged(root, std::move(*log), air, weather);
+    cast = std::move(logged.cast);
+    survey = std::move(logged.survey);
+    flown = survey->duration + 2 * kSameInstant;  // so that a frame on the last fix is in the film
+  } else if (root.find("colony")) {
     Colony colony = read_colony(root, *weather, seed);
     cast.birds = std::move(colony.birds);
     roost = std::move(colony.roost);
@@ -90,45 +120,48 @@ Film build_film(const toml::table& document) {
     for (const Glider& glider : cast.aircraft) flown = std::max(flown, glider.path().curve().end());
   }
   std::vector<Shot> shots = read_shots(root, cast, roost ? landmarks_of(*roost) : Landmarks{});
-  if (shots.empty()) {
-    shots =
-        roost && roost->hall().built ? cover_hall(roost->hall(), flown) : cover_flight(cast, flown);
-  }
+  if (shots.empty()) shots = cover(cast, roost, flown);
   std::vector<Waiver> waivers = read_waivers(root, cast.names());
 
   Film film{std::move(cast),
             settings["title"].text(),
             seed,
-            settings["fps"].number({1, 1000}),
+            own_rate ? survey->fps : settings["fps"].number({1, 1000}),
             ShotTable(std::move(shots)),
             site,
             weather,
             air,
             std::move(roost),
+            survey,
             std::move(waivers),
             text(document, "\n"),
             {}};
-  if (static_cast<double>(film.frame_count() * film.names().size()) > kMostStates) {
-    throw Error(place_of(document.source()), ": ", film.frame_count(), " frames of ",
-                film.names().size(), " ", film.kind(), " are past the limit of ", kMostStates,
-                " poses in a track; lower film.fps or shorten the film");
-  }
-  double insects = 0;
-  for (const Swarm& swarm : film.swarms) insects += static_cast<double>(swarm.plan().count);
-  if (static_cast<double>(film.frame_count()) * insects > kMostInsectStates) {
-    throw Error(place_of(document.source()), ": ", film.frame_count(), " frames of ", insects,
-                " insects are past the limit of ", kMostInsectStates, " positions in a track");
-  }
+  check_size(film, place_of(document.source()));
   return film;
 }
 
 }  // namespace
 
 Film load_film(const std::string& source, const LoadOptions& options) {
+  if (std::optional<Log> log = read_log(source)) return load_film(std::move(*log), options);
   const toml::table document = resolve_document(source, options);
   Film film = build_film(document);
   film.source = *document.source().path;
   return film;
+}
+
+Film load_film(Log log, const LoadOptions& options) {
+  const std::filesystem::path source = log.source;
+  const toml::value<std::string> title(legible(source.stem().string()));
+  toml::table document = parse_document(text("[log]\n[film]\ntitle = ", title), log.source);
+  Film film = build_film(complete_document(std::move(document), {}, options), std::move(log));
+  film.source = source;
+  return film;
+}
+
+Film rebuild_film(const TrackReader& track) {
+  const std::string name = track.path().string() + ": its scenario";
+  return build_film(parse_document(track.header().scenario, name), stored_log(track));
 }
 
 Film rebuild_film(const std::string& scenario, const std::string& name) {

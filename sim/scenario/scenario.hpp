@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/film/film.hpp"
+#include "sim/track/reader.hpp"
 
 namespace wingline {
 
@@ -19,12 +20,18 @@ struct LoadOptions {
   std::vector<Override> overrides;
 };
 
-/// Builds the film of a scenario file or of a shipped name such as "green-sky".
+/// Builds the film of a scenario file, an .igc or .gpx log, or a shipped name such as "green-sky".
 /// Throws Error, with the file and line, at a wrong key, type, range or order of time.
 Film load_film(const std::string& source, const LoadOptions& options);
 
+/// Builds the film of a log that is already read. Overrides change data/defaults/log.toml.
+Film load_film(Log log, const LoadOptions& options);
+
 /// Builds a film again from its `scenario`. It opens no file. Messages call the text `name`.
 Film rebuild_film(const std::string& scenario, const std::string& name);
+
+/// Builds a track's film again, from the scenario and the log that it holds.
+Film rebuild_film(const TrackReader& track);
 
 /// The names of the TOML files in a folder of shipped data, in order.
 std::vector<std::string> shipped_names(const std::filesystem::path& folder);

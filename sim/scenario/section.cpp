@@ -10,13 +10,6 @@ constexpr std::size_t kLongestText = 1000;  // bytes
 
 }  // namespace
 
-std::string lower_case(std::string text) {
-  for (char& letter : text) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return text;
-}
-
 std::string place_of(const toml::source_region& source) {
   if (!source.path) return "the scenario";
   if (source.path->starts_with("--")) return *source.path;

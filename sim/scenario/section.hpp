@@ -11,6 +11,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/fields.hpp"
+#include "sim/core/input.hpp"
 
 namespace wingline {
 
@@ -19,8 +20,6 @@ inline constexpr Range kPositive{1e-3, 1e7};
 inline constexpr Range kFraction{0, 1};
 inline constexpr double kLongestFilm = 86400;  // s
 inline constexpr Range kFilmTime{0, kLongestFilm};
-
-std::string lower_case(std::string text);
 
 /// "file:line", or the option that set the value.
 std::string place_of(const toml::source_region& source);

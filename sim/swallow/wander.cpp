@@ -87,6 +87,8 @@ std::vector<Step> walk(const Airspace& airspace, const Passage& start,
 struct Join {
   Passage from, to;
   double seconds;
+  int leaves;  // the first walk, at this step
+  int steps;
 
   [[nodiscard]] Vec3 at(double u) const {
     const Vec3 straight = mix(from.position, to.position, ramp(u, 0, 1));
@@ -103,6 +105,21 @@ struct Join {
                      0.8 * speed / (midway + 1e-9), midway / (1.7 * speed)});
   }
 };
+
+std::optional<Join> gentlest_join(const std::vector<Step>& out, const std::vector<Step>& back,
+                                  int steps, double dt, double speed) {
+  std::optional<Join> best;
+  for (int gap = std::min(2, steps); gap <= std::min(6, steps); ++gap) {
+    for (int at = 0; at + gap <= steps && at < std::ssize(out); ++at) {
+      if (steps - at - gap >= std::ssize(back)) continue;
+      const Step& rejoin = back[steps - at - gap];
+      const Join join{{out[at].position, out[at].velocity()},
+                      {rejoin.position, -rejoin.velocity()}, gap * dt, at, gap};
+      if (!best || join.strain(speed) < best->strain(speed)) best = join;
+    }
+  }
+  return best;
+}
 
 }  // namespace
 
@@ -124,23 +141,11 @@ std::optional<std::vector<Vec3>> wander(const Airspace& airspace,
     return points;
   }
 
-  std::optional<Join> best;
-  int leaves = 0;
-  int length = 0;
-  for (int gap = std::min(2, steps); gap <= std::min(6, steps); ++gap) {
-    for (int at = 0; at + gap <= steps && at < std::ssize(out); ++at) {
-      if (steps - at - gap >= std::ssize(back)) continue;
-      const Step& rejoin = back[steps - at - gap];
-      const Join join{
-          {out[at].position, out[at].velocity()}, {rejoin.position, -rejoin.velocity()}, gap * dt};
-      if (best && join.strain(airspace.speed) >= best->strain(airspace.speed)) continue;
-      best = join;
-      leaves = at;
-      length = gap;
-    }
-  }
+  const std::optional<Join> best = gentlest_join(out, back, steps, dt, airspace.speed);
   if (!best || (best->strain(airspace.speed) > kPlainlyTooHard && !airspace.desperate))
     return std::nullopt;
+  const int leaves = best->leaves;
+  const int length = best->steps;
   for (int i = 1; i < steps; ++i) {
     const int into = i - leaves;
     points.push_back(into <= 0        ? out[i].position

@@ -67,7 +67,7 @@ void by_id(const Crowd& crowd, const std::array<float*, 3>& columns, float* out)
 
 }  // namespace
 
-Insects::Insects(std::shared_ptr<const Swarm> swarm, const std::function<void()>& pause)
+Insects::Insects(const std::shared_ptr<const Swarm>& swarm, const std::function<void()>& pause)
     : now_{swarm, 0, swarm->first(), swarm->first().heading, Crowd(swarm->plan().count)},
       near_(plan().count, static_cast<float>(plan().flocking.neighbour_radius)) {
   // They warm up behind the start, following a cloud that flies straight and level to it.
@@ -85,6 +85,7 @@ Insects::Insects(std::shared_ptr<const Swarm> swarm, const std::function<void()>
   }
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it writes through the crowd's pointers
 void Insects::scatter(const SwarmState& cloud) {
   const kernel::InsectArrays insects = now_.crowd.arrays();
   const Vec3 half = half_axes(cloud);

@@ -19,7 +19,7 @@ class Insects {
   };
 
   /// At time 0, after the plan's warm-up. `pause` is called between its steps, and may throw.
-  explicit Insects(std::shared_ptr<const Swarm> swarm, const std::function<void()>& pause = {});
+  explicit Insects(const std::shared_ptr<const Swarm>& swarm, const std::function<void()>& pause = {});
 
   [[nodiscard]] const SwarmPlan& plan() const { return now_.swarm->plan(); }
   [[nodiscard]] const Checkpoint& now() const { return now_; }

@@ -163,7 +163,7 @@ void sum_neighbours(const Grid& grid, const InsectArrays& insects, Slots slots, 
   for (std::size_t i = slots.first; i < slots.last;) {
     const std::int32_t level = cell_along(grid, 1, insects.position[1][i]);
     const std::int32_t row = cell_along(grid, 2, insects.position[2][i]);
-    const std::size_t end =
+    const auto end =
         std::min<std::size_t>({i + kLanes, slots.last, starts_of(level, row)[grid.cells[0]]});
     Gathering gathering(insects, {i, end}, grid.radius, attraction);
     const std::int32_t west = cell_along(grid, 0, gathering.west() - margin);

@@ -98,7 +98,8 @@ void Neighbourhood::sum(float attraction,
   });
 }
 
-double mean_neighbours(Crowd crowd, float radius) {
+double mean_neighbours(const Crowd& given, float radius) {
+  Crowd crowd = given;  // NOLINT(performance-unnecessary-copy-initialization): it is written to
   // With every velocity 1, the sum of velocities counts.
   std::fill_n(crowd.arrays().velocity[0], crowd.count(), 1.0F);
   Neighbourhood near(crowd.count(), radius);

@@ -56,6 +56,6 @@ class Neighbourhood {
 };
 
 /// The mean number of others within a radius of each.
-double mean_neighbours(Crowd crowd, float radius);
+double mean_neighbours(const Crowd& given, float radius);
 
 }  // namespace wingline

@@ -14,6 +14,7 @@ struct TrackHeader {
   double fps = 0;
   std::uint64_t seed = 0;
   std::string scenario;
+  std::string start_time;  // ISO 8601 UTC of time 0; empty unless it is of a dated log
 };
 
 }  // namespace wingline

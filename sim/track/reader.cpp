@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sim/core/error.hpp"
+#include "sim/core/film_state.hpp"
 #include "sim/track/hdf5.hpp"
 
 namespace wingline {
@@ -114,6 +115,7 @@ TrackReader::TrackReader(const std::filesystem::path& path)
   }
   header_.title = file_->text_attribute("title");
   header_.scenario = file_->text_attribute("scenario");
+  if (H5Aexists(file_->id, "start_time") > 0) header_.start_time = file_->text_attribute("start_time");
   file_->read_attribute("fps", H5T_NATIVE_DOUBLE, &header_.fps);
   file_->read_attribute("seed", H5T_NATIVE_UINT64, &header_.seed);
   if (!(header_.fps > 0 && std::isfinite(header_.fps))) refuse("attribute 'fps'", "is not above 0");
@@ -127,6 +129,11 @@ TrackReader::~TrackReader() = default;
 
 void TrackReader::refuse(const std::string& dataset, const std::string& cause) const {
   throw Error(file_->name, ": the track is damaged: ", dataset, " ", cause);
+}
+
+std::size_t TrackReader::subframes() const {
+  if (!has("/log/origin")) return 1;
+  return static_cast<std::size_t>(std::ceil(kFilmFps / std::max(header_.fps, 1.0)));
 }
 
 std::size_t TrackReader::frame_at(double time) const {
@@ -163,6 +170,7 @@ std::vector<std::string> TrackReader::texts(const std::string& dataset) const {
   const std::string place = file_->damaged(dataset);
   const std::size_t width = H5Tget_size(Handle(H5Dget_type(id), place));
   std::string packed(file_->size_of(Handle(H5Dget_space(id), place), width, dataset), '\0');
+  if (packed.empty()) return {};
   check(H5Dread(id, hdf5::text_type(width), H5S_ALL, H5S_ALL, H5P_DEFAULT, packed.data()), place);
   std::vector<std::string> result;
   for (std::size_t at = 0; at < packed.size(); at += width) {

@@ -22,6 +22,10 @@ class TrackReader {
   [[nodiscard]] const TrackHeader& header() const { return header_; }
   [[nodiscard]] std::size_t frame_count() const { return shape("/time").at(0); }
 
+  /// How many frames of film a renderer makes of each. A long log is recorded sparingly, and filmed
+  /// between its frames; any other track is filmed as it is.
+  [[nodiscard]] std::size_t subframes() const;
+
   /// The frame nearest to a time. Throws Error outside the film.
   [[nodiscard]] std::size_t frame_at(double time) const;
 

@@ -15,6 +15,10 @@ class TrackSink {
  public:
   virtual ~TrackSink() = default;
 
+  enum class Storage { kFlag, kShort, kInteger, kReal };
+
+  virtual void add(const std::string& path, const char* units, Storage storage,
+                   const std::vector<std::string>& axes) = 0;
   virtual void add_labelled_axis(const std::string& path,
                                  const std::vector<std::string>& labels) = 0;
   virtual void add_numbered_axis(const std::string& path, std::size_t count) = 0;
@@ -73,17 +77,19 @@ class TrackSink {
     return {this, group};
   }
 
- protected:
-  enum class Storage { kFlag, kShort, kInteger, kReal };
+  /// A list that may be empty, along an axis of its own that counts from 1.
+  template <class Record>
+  void write_list(const std::string& group, const std::string& axis, const std::vector<Record>& records) {
+    add_numbered_axis(group + "/" + axis, records.size());
+    table<Record>(group, {group + "/" + axis}).write(0, records);
+  }
 
+ protected:
   static std::vector<double> counting_numbers(std::size_t count) {
     std::vector<double> numbers(count);
     std::iota(numbers.begin(), numbers.end(), 1);
     return numbers;
   }
-
-  virtual void add(const std::string& path, const char* units, Storage storage,
-                   const std::vector<std::string>& axes) = 0;
 };
 
 }  // namespace wingline

@@ -97,7 +97,7 @@ struct TrackWriter::File {
     const Handle type = hdf5::text_type(width);
     const hid_t dataset = create(path, type, {texts.size()}, false, "1");
     set_text(dataset, "_Encoding", "utf-8");
-    check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, packed.data()), place);
+    if (!texts.empty()) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, packed.data()), place);
     return dataset;
   }
 
@@ -146,6 +146,7 @@ TrackWriter::TrackWriter(const std::filesystem::path& path, const TrackHeader& h
   file_->set_attribute(file_->id, "fps", H5T_NATIVE_DOUBLE, &header.fps);
   file_->set_attribute(file_->id, "seed", H5T_NATIVE_INT64, &header.seed);
   file_->set_text(file_->id, "scenario", header.scenario.c_str());
+  if (!header.start_time.empty()) file_->set_text(file_->id, "start_time", header.start_time.c_str());
   file_->create("/time", H5T_IEEE_F64LE, {frames}, true, "s");
   file_->make_scale("/time");
   add_labelled_axis("/xyz", {"x", "y", "z"});

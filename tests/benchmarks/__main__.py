@@ -4,12 +4,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import batches, birds, commands, frames, poses, swarm
+from tests.benchmarks import batches, birds, commands, frames, logs, poses, swarm
 
 BENCHMARKS = {
     "poses": poses.run,
     "birds": birds.run,
     "swarm": swarm.run,
+    "logs": logs.run,
     "commands": commands.run,
     "batch": batches.run,
     "long-batch": batches.run_long,

@@ -22,5 +22,5 @@ def run(folder):
         )
         checking, megabytes = command("validate", track)
         print(
-            f"  {count} birds: simulate {recording:.1f} s, validate {checking:.1f} s, {megabytes:.0f} MB"
+            f"  {count}: simulate {recording:.1f} s, validate {checking:.1f} s, {megabytes:.0f} MB"
         )

@@ -49,7 +49,6 @@ def run_scenes(folder):
             for frame in range(first, first + 24):
                 renderer.draw(frame)
             costs.append((time.perf_counter() - began) / 24)
-    for name, (*_, costs) in films.items():
-        print(
-            f"  {name}: {np.mean(costs):.3f} s a frame, {np.mean(costs) / np.mean(films['green-sky'][2]):.2f} times"
-        )
+    means = {name: np.mean(costs) for name, (*_, costs) in films.items()}
+    for name, mean in means.items():
+        print(f"  {name}: {mean:.3f} s a frame, {mean / means['green-sky']:.2f} times")

@@ -15,7 +15,8 @@ def compare(name, swarm, rounds=3):
         theirs.append(seconds_per_step(swarm.count, neighbours, 10))
     own, peer = min(ours) * 1e3, min(theirs) * 1e3
     print(
-        f"  {name:26} {neighbours:5.1f} neighbours {own:6.2f} ms  Numba {peer:6.1f} ms  {peer / own:4.1f}x"
+        f"  {name:26} {neighbours:5.1f} neighbours {own:6.2f} ms  "
+ f"Numba {peer:6.1f} ms  {peer / own:4.1f}x"
     )
     return own
 
@@ -42,7 +43,8 @@ def run(folder):
     seconds, megabytes = command("simulate", "locusts", "-o", track)
     each = track.stat().st_size / 768 / 100_000
     print(
-        f"  simulate: {32 / seconds:.1f}x real time, {megabytes:.0f} MB, {each:.2f} bytes an insect a frame"
+        f"  simulate: {32 / seconds:.1f}x real time, {megabytes:.0f} MB, "
+ f"{each:.2f} bytes an insect a frame"
     )
     print("  validate: {:.1f} s, {:.0f} MB".format(*command("validate", track)))
     brief = [

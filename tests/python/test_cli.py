@@ -98,6 +98,7 @@ def test_the_stubs_name_what_the_modules_hold(name):
 
     def declared(body):
         named = (node for node in body if not isinstance(node, ast.Import | ast.ImportFrom))
+        named = (node for node in named if not isinstance(node, ast.Assign))
         return {getattr(node, "name", None) or node.target.id: node for node in named}
 
     module = import_module(f"wingline.{name}")

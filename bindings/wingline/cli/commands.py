@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -31,7 +32,7 @@ class Quality(StrEnum):
     HIGH = "high"
 
 
-Source = Annotated[str, Argument(help="A scenario file, or green-sky, swallows or locusts.")]
+Source = Annotated[str, Argument(help="green-sky, swallows, locusts, a scenario, or an .igc, .gpx or .csv log.")]
 TrackPath = Annotated[Path, Argument(metavar="TRACK.h5")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, in SI units and radians.")]
 QualityOption = Annotated[Quality, Option(case_sensitive=False)]
@@ -40,6 +41,10 @@ SizeOption = Annotated[
 ]
 Start = Annotated[float | None, Option("--from", metavar="S", help="Start at this time.")]
 End = Annotated[float | None, Option("--to", metavar="S", help="Stop before this time.")]
+Changes = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a scenario's value.")
+]
+Readout = Annotated[bool, Option("--readout", help="Show speed, height, climb, bank and load.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 
 
@@ -77,6 +82,8 @@ def _cast(film: "wingline.Film") -> str:
 def _record(film: "wingline.Film", output: Path) -> None:
     from wingline.cli.display import progress_bar
 
+    for note in film.notes:
+        print(f"{film.title}: {note}", file=sys.stderr)
     with progress_bar("Simulating") as progress:
         film.record(output, lambda done: progress(done, film.frame_count))
     print(f"{output}: {film.duration:g} s, {film.frame_count} frames, {_cast(film)}")
@@ -108,20 +115,24 @@ def demo(
     size: SizeOption = None,
     start: Start = None,
     end: End = None,
+    readout: Readout = False,
+    changes: Changes = None,
 ) -> None:
-    """Simulate, validate and render."""
+    """Simulate, validate and render. Of a long flight, it films a minute of highlights."""
     from wingline.cli.display import print_report, progress_bar
+    from wingline.highlights import LONG
 
-    film, sides = wingline.load(name), _size(size)
+    film, sides = wingline.load(name, overrides=_pairs("--set", changes)), _size(size)
+    best = film.duration > LONG and "[[shot]]" not in film.scenario and (start, end) == (None, None)
     track, page, movie = (output / f"{Path(name).stem}.{end}" for end in ("h5", "html", "mp4"))
     _record(film, track)
     report = wingline.validate(track)
-    print_report(report)
     report.write_html(page)
+    print_report(report)
     print(page)
     with progress_bar("Rendering") as progress:
         wingline.render(
-            track, movie, quality=quality, size=sides, start=start, end=end, progress=progress
+            track, movie, quality=quality, size=sides, start=start, end=end, highlights=best, readout=readout, progress=progress
         )
     print(movie)
     _exit_if_failed([report])
@@ -157,9 +168,7 @@ def simulate(
     seed: Annotated[int | None, Option(metavar="N", help="Of all that is random.")] = None,
     fps: Annotated[float | None, Option(metavar="F", help="Resample the film.")] = None,
     threads: Annotated[int | None, Option(metavar="N", min=1, max=4096)] = None,
-    changes: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a scenario's value.")
-    ] = None,
+    changes: Changes = None,
 ) -> None:
     """Fly a scenario and record its track."""
     if threads:
@@ -242,6 +251,8 @@ def render(
     pin: Annotated[
         list[str] | None, Option(metavar="KEY=VALUE", help="Hold a setting of the photograph.")
     ] = None,
+    highlights: Annotated[bool, Option("--highlights", help="Only the best minute.")] = False,
+    readout: Readout = False,
     scheduler: Scheduler = None,
 ) -> None:
     """Make a film, frames, a still or a contact sheet from a track."""
@@ -251,10 +262,10 @@ def render(
 
     sides, pins = _size(size), _pins(pin)
     if output.lower().endswith(".png"):
-        if (at is not None) == sheet or (start, end, shot, scheduler) != (None,) * 4:
+        if (at is not None) == sheet or highlights or (start, end, shot, scheduler) != (None,) * 4:
             raise WinglineError(
                 f"{output}: a picture takes either --at SECONDS or --sheet, "
-                "and none of --from, --to, --shot and --scheduler"
+                "and none of --from, --to, --shot, --highlights and --scheduler"
             )
         _sim.refuse_overwrite(track, output)
         if at is None:
@@ -262,7 +273,7 @@ def render(
                 track, quality=quality, size=sides, flash=flash, pins=pins
             )
         else:
-            pixels = wingline.still(track, at, quality=quality, size=sides, flash=flash, pins=pins)
+            pixels = wingline.still(track, at, quality=quality, size=sides, flash=flash, pins=pins, readout=readout)
         write_png(pixels, output)
     elif at is not None or sheet:
         raise WinglineError(f"{output}: --at and --sheet make one picture; name a .png file")
@@ -276,6 +287,8 @@ def render(
                 start=start,
                 end=end,
                 shot=shot,
+                highlights=highlights,
+                readout=readout,
                 flash=flash,
                 pins=pins,
                 scheduler=scheduler,

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wingline.validation import Report
 
+MOST_LISTED = 5  # of a log's flights and thermals
 LOG_INTERVAL = 10  # s between lines of progress, where there is no terminal to draw a bar on
 
 
@@ -100,6 +101,31 @@ def _moment(summary: dict[str, Any]) -> list[str]:
     return [title, *_table(scene)]
 
 
+def _log(log: dict[str, Any], names: list[str]) -> list[str]:
+    lines = [f"Starts: {log['start_time'] or 'on no known date'}", f"Fixes: {log['fixes']['used']}"]
+    lines += [f"Note: {note}" for note in log["notes"]]
+    for flight in log["flights"][:MOST_LISTED]:
+        begins = "takes off" if flight["took_off"] else "is in the air"
+        ends = "lands" if flight["landed"] else "is last seen in the air"
+        lines.append(
+            f"{names[flight['body']]} {begins} at {flight['start']:g} s and {ends} at {flight['end']:g} s"
+        )
+    thermals = sorted(log["thermals"], key=lambda thermal: -thermal["gain"])
+    rows = [
+        (
+            f"{thermal['start']:.0f} s",
+            f"{thermal['circles']} circles",
+            f"{thermal['gain']:.0f} m",
+            f"{thermal['gain'] / (thermal['end'] - thermal['start']):.1f} m/s",
+            "wind {:.1f} m/s from {:.0f} deg".format(
+                math.hypot(*(wind := thermal["wind"])), math.degrees(math.atan2(-wind[0], wind[2])) % 360
+            ),
+        )
+        for thermal in thermals[:MOST_LISTED]
+    ]
+    return [*lines, f"Thermals: {len(thermals)}" + (", of which the best:" if rows else ""), *_table(rows)]
+
+
 def print_summary(summary: dict[str, Any]) -> None:
     print(
         "{track}: {title}, {duration:g} s, {frames} frames at {fps:g} a second, seed {seed}".format(
@@ -110,7 +136,11 @@ def print_summary(summary: dict[str, Any]) -> None:
         print(*_moment(summary), sep="\n")
         return
     names = shorten(", ".join(summary[summary["kind"]]), 400, placeholder=" ...")
-    print(f"{summary['kind'].capitalize()}: {names}\nStrikes: {summary['strikes']}")
+    print(f"{summary['kind'].capitalize()}: {names}")
+    if "log" in summary:
+        print(*_log(summary["log"], summary["aircraft"]), sep="\n")
+        return
+    print(f"Strikes: {summary['strikes']}")
     shots = [
         (
             str(shot["number"]),

@@ -1,0 +1,309 @@
+// The FAI's format for flight recorders. Columns are counted from 0 here, and from 1 in a file.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "sim/core/error.hpp"
+#include "sim/core/input.hpp"
+#include "sim/log/calendar.hpp"
+#include "sim/log/log.hpp"
+
+namespace wingline {
+namespace {
+
+constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+constexpr std::size_t kFixLength = 35;
+constexpr std::size_t kWidestNumber = 12;  // digits; the rest of a field is too fine to matter
+constexpr double kClockSlip = 600;         // s; a step this near to a whole day is a wrong date
+constexpr double kKmh = 1 / 3.6;           // m/s
+
+/// `width` digits, the first of which may be a sign; NaN if they are not all there.
+double number(std::string_view line, std::size_t first, std::size_t width) {
+  if (width == 0 || first + width > line.size()) return kMissing;
+  const bool sign = width > 1 && (line[first] == '-' || line[first] == '+');
+  std::int64_t value = 0;
+  for (const char digit : line.substr(first + (sign ? 1 : 0), width - (sign ? 1 : 0))) {
+    if (digit < '0' || digit > '9') return kMissing;
+    value = 10 * value + (digit - '0');
+  }
+  return static_cast<double>(line[first] == '-' ? -value : value);
+}
+
+/// A field that an I or a J record adds to each fix or K record.
+struct Extension {
+  std::size_t first = 0;
+  std::size_t width = 0;
+
+  [[nodiscard]] double whole(std::string_view line) const { return number(line, first, width); }
+
+  /// With the decimal point after `digits` places.
+  [[nodiscard]] double decimal(std::string_view line, std::size_t digits) const {
+    double scale = 1;
+    for (std::size_t i = digits; i < width; ++i) scale *= 10;
+    return whole(line) / scale;
+  }
+
+  /// Further digits of another field; 0 where they are absent or broken.
+  [[nodiscard]] double fraction(std::string_view line) const {
+    const double value = decimal(line, 0);
+    return value >= 0 ? value : 0;
+  }
+};
+
+Extension find_extension(std::string_view record, std::string_view code, std::size_t earliest) {
+  for (std::size_t at = 3; at + 7 <= record.size(); at += 7) {
+    const double first = number(record, at, 2);
+    const double last = number(record, at + 2, 2);
+    if (lower_case(std::string(record.substr(at + 4, 3))) == code &&
+        first > static_cast<double>(earliest) && last >= first) {
+      return {static_cast<std::size_t>(first) - 1,
+              std::min(static_cast<std::size_t>(last - first) + 1, kWidestNumber)};
+    }
+  }
+  return {};
+}
+
+double time_of_day(std::string_view line) {
+  const double hours = number(line, 1, 2);
+  const double minutes = number(line, 3, 2);
+  const double seconds = number(line, 5, 2);
+  const bool fits = hours >= 0 && hours < 48 && minutes >= 0 && minutes < 60 && seconds >= 0 &&
+                    seconds <= 60;
+  return fits ? 3600 * hours + 60 * minutes + seconds : kMissing;
+}
+
+/// Degrees, then thousandths of a minute, then one of two `sides`, of which the second is negative.
+double angle(std::string_view line, std::size_t first, std::size_t width, std::string_view sides,
+             double further) {
+  const double degrees = number(line, first, width);
+  const double thousandths = number(line, first + width, 5);
+  const std::size_t side = sides.find(static_cast<char>(line[first + width + 5] & ~0x20));
+  if (side == std::string_view::npos || degrees < 0 || thousandths < 0 || thousandths > 60000) {
+    return kMissing;
+  }
+  return (degrees + (thousandths + further) / 60000) * (side == 0 ? 1 : -1);
+}
+
+/// The day of "HFDTE110524", "HFDTEDATE:110524,01", "HODTE Date: 11.05.2024" and their like.
+std::optional<double> header_date(std::string_view line) {
+  const std::size_t first = std::min(line.find_first_of("0123456789"), line.size());
+  std::string digits(line.substr(first, line.find(',', first) - first));
+  if (digits.size() >= 10 && digits[4] == '-') return parse_instant(digits.substr(0, 10));
+  std::erase_if(digits, [](char letter) { return letter < '0' || letter > '9'; });
+  if (digits.size() < 6) return std::nullopt;
+  const auto part = [&](std::size_t at, std::size_t width) {
+    return static_cast<int>(number(digits, at, width));
+  };
+  // Eight digits are a long year, or a short one and the flight's number.
+  const bool long_year = digits.size() == 8 && part(4, 4) >= 1980 && part(4, 4) < 2100 &&
+                         (part(6, 2) > 9 || line.find_first_of("./-", first) != std::string::npos);
+  const int year = long_year ? part(4, 4) : part(4, 2) + (part(4, 2) < 80 ? 2000 : 1900);
+  return midnight_of(year, part(2, 2), part(0, 2));
+}
+
+/// Gives each time of day its date. A logger may mark midnight by wrapping its clock, by counting
+/// on past 24, or by a new header a little before or after.
+class Clock {
+ public:
+  /// Returns how far that moves the times that have been given out.
+  double set_date(double midnight) {
+    const double shift = header_ ? 0 : midnight;
+    if (header_ != midnight) day_ = header_ ? midnight : day_ + midnight;
+    header_ = midnight;
+    last_ += shift;
+    return shift;
+  }
+
+  [[nodiscard]] bool dated() const { return header_.has_value(); }
+
+  /// The instant of a time of day that is close to the last fix.
+  [[nodiscard]] double near(double seconds) const {
+    return last_ + std::remainder(seconds - last_, kDay);
+  }
+
+  double advance(double seconds) {
+    double time = day_ + seconds;
+    if (std::abs(time - last_ - kDay) < kClockSlip) {
+      time -= kDay;
+    } else if (time < last_ - kDay / 2 && time > last_ - 1.5 * kDay && followed_ == header_) {
+      time += kDay;
+      day_ += kDay;
+    }
+    followed_ = header_;
+    return last_ = time;
+  }
+
+ private:
+  std::optional<double> header_, followed_;  // now, and at the last fix
+  double day_ = 0;
+  double last_ = kMissing;
+};
+
+class Reader {
+ public:
+  explicit Reader(const std::string& source) { log_.source = source; }
+
+  void read(std::string_view line) {
+    switch (line[0] & ~0x20) {
+      case 'B':
+        return read_fix(line);
+      case 'K':
+        return read_wind(line);
+      case 'H':
+        return read_header(line);
+      case 'I':
+        return read_extensions(line);
+      case 'J':
+        wind_from_ = find_extension(line, "wdi", 7);
+        wind_speed_ = find_extension(line, "wve", 7);
+        if (wind_speed_.width == 0) wind_speed_ = find_extension(line, "wsp", 7);
+        return;
+      default:
+        return;
+    }
+  }
+
+  Log finish() {
+    if (body_.fixes.empty()) {
+      throw Error(log_.source, ": it holds no usable fix (B record); ", log_.malformed,
+                  " are malformed and ", log_.invalid, " are marked invalid");
+    }
+    choose_altitude();
+    scale_loads();
+    log_.dated = clock_.dated();
+    if (!log_.dated) log_.notes.emplace_back("it has no date (HFDTE), so only its clock is known");
+    log_.bodies.push_back(std::move(body_));
+    return std::move(log_);
+  }
+
+ private:
+  void read_header(std::string_view line) {
+    if (line.size() < 5 || lower_case(std::string(line.substr(2, 3))) != "dte") return;
+    const auto midnight = header_date(line);
+    const double shift = midnight ? clock_.set_date(*midnight) : 0;
+    if (shift == 0) return;
+    for (Fix& fix : body_.fixes) fix.time += shift;
+    for (auto& [name, readings] : body_.measured) {
+      for (Reading& reading : readings) reading.time += shift;
+    }
+  }
+
+  void read_extensions(std::string_view line) {
+    const auto find = [&](std::string_view code) { return find_extension(line, code, kFixLength); };
+    latitude_ = find("lad");
+    longitude_ = find("lod");
+    subsecond_ = find("tds");
+    roll_ = find("aor");
+    load_ = find("acz");
+    airspeed_ = find("tas");
+  }
+
+  void keep(std::string_view instrument, double time, double value) {
+    if (!std::isfinite(value)) return;
+    auto found = body_.measured.find(instrument);
+    if (found == body_.measured.end()) found = body_.measured.try_emplace({instrument.begin(), instrument.end()}).first;
+    found->second.push_back({time, value});
+  }
+
+  void read_fix(std::string_view line) {
+    const int validity = line.size() >= kFixLength ? line[24] & ~0x20 : 0;
+    if (validity != 'A') {
+      ++(validity == 'V' ? log_.invalid : log_.malformed);
+      return;
+    }
+    const double pressure = number(line, 25, 5);
+    const double satellite = number(line, 30, 5);
+    const Vec3 place(angle(line, 7, 2, "NS", latitude_.fraction(line)),
+                     angle(line, 15, 3, "EW", longitude_.fraction(line)),
+                     std::isnan(satellite) && !std::isnan(pressure) ? 0 : satellite);
+    if (!log_.add(body_, {time_of_day(line) + subsecond_.fraction(line), place})) return;
+    const double time = body_.fixes.back().time = clock_.advance(body_.fixes.back().time);
+    pressures_.push_back(std::isnan(pressure) ? 0 : pressure);
+
+    const double roll = roll_.whole(line);
+    if (std::abs(roll) <= 180) keep("bank", time, roll * kDegree);
+    const double load = load_.whole(line);
+    if (load != -999) keep("load_factor", time, load);
+    keep("airspeed", time, airspeed_.decimal(line, 3) * kKmh);
+  }
+
+  void read_wind(std::string_view line) {
+    const double time = clock_.near(time_of_day(line));
+    const double speed = wind_speed_.decimal(line, 3) * kKmh;
+    const double from = wind_from_.decimal(line, 3) * kDegree;
+    if (std::isnan(time + speed + from)) return;
+    keep("wind_east", time, -speed * portable::sin(from));
+    keep("wind_north", time, -speed * portable::cos(from));
+  }
+
+  /// The satellites' altitude, with the barometer's changes wherever it is dead or stuck.
+  void choose_altitude() {
+    constexpr double kFarFromZero = 30;  // m
+    std::vector<Fix>& fixes = body_.fixes;
+    const auto altitude = [](const Fix& fix) { return fix.place[2]; };
+    const auto [lowest, highest] = std::ranges::minmax(fixes, {}, altitude);
+    const auto [least, most] = std::ranges::minmax(pressures_);
+    if (altitude(lowest) == altitude(highest) && (least < most || altitude(lowest) == 0)) {
+      if (least == 0 && most == 0) throw Error(log_.source, ": both of its altitudes are all zero");
+      for (std::size_t i = 0; i < fixes.size(); ++i) fixes[i].place[2] = pressures_[i];
+      log_.notes.emplace_back("its GPS altitude is dead, so pressure altitude is used");
+      return;
+    }
+    auto good = static_cast<std::size_t>(std::ranges::find_if(fixes, altitude) - fixes.begin());
+    std::vector<Fix> kept;
+    int patched = 0;
+    for (std::size_t i = 0; i < fixes.size(); ++i) {
+      const double expected = altitude(fixes[good]) + pressures_[i] - pressures_[good];
+      const bool stuck = altitude(fixes[i]) == altitude(fixes[good]) &&
+                         std::abs(pressures_[i] - pressures_[good]) > kFarFromZero;
+      const bool dead = stuck || (altitude(fixes[i]) == 0 && std::abs(expected) > kFarFromZero);
+      if (altitude(fixes[i]) != altitude(fixes[good]) && !dead) good = i;
+      if (dead && (least == most || pressures_[i] == 0)) {
+        ++log_.invalid;
+        continue;
+      }
+      kept.push_back(fixes[i]);
+      if (dead) kept.back().place[2] = expected;
+      patched += dead ? 1 : 0;
+    }
+    fixes = std::move(kept);
+    if (patched > 0) {
+      log_.notes.push_back(text(patched, " fixes have no GPS altitude, and follow the barometer"));
+    }
+  }
+
+  /// Makers put the decimal point of g where they like. Most of any flight is near 1 g.
+  void scale_loads() {
+    const auto found = body_.measured.find("load_factor");
+    if (found == body_.measured.end()) return;
+    double mean = 0;
+    for (const Reading& each : found->second) mean += each.value;
+    mean /= static_cast<double>(found->second.size());
+    double scale = 1;
+    while (mean > 4 * scale) scale *= 10;
+    for (Reading& each : found->second) each.value /= scale;
+  }
+
+  Log log_;
+  Logbook body_{"Flight", {}, {}};
+  std::vector<double> pressures_;  // m, [fix]
+  Clock clock_;
+  Extension latitude_, longitude_, subsecond_, roll_, load_, airspeed_, wind_from_, wind_speed_;
+};
+
+}  // namespace
+
+Log parse_igc(std::string_view content, const std::string& source) {
+  Reader reader(source);
+  if (content.starts_with("\xEF\xBB\xBF")) content.remove_prefix(3);
+  const char ending = content.find('\n') == std::string_view::npos ? '\r' : '\n';
+  while (!content.empty()) {
+    const std::string_view line = content.substr(0, content.find(ending));
+    content.remove_prefix(std::min(line.size() + 1, content.size()));
+    const std::size_t first = line.find_first_not_of(" \t\r");
+    if (first != std::string_view::npos) reader.read(line.substr(first));
+  }
+  return reader.finish();
+}
+
+}  // namespace wingline

@@ -1,0 +1,113 @@
+#include "sim/log/map.hpp"
+
+#include <GeographicLib/LambertConformalConic.hpp>
+#include <algorithm>
+#include <cmath>
+
+namespace wingline {
+namespace {
+
+constexpr std::size_t kSurveyed = 500;      // fixes of a body, evenly spread
+constexpr double kMetresADegree = 111'200;  // of latitude
+constexpr double kPolar = 88;               // deg; from here on the cone is a plane on the pole
+
+template <class Visit>
+void survey(const Logbook& body, const Visit& visit) {
+  for (std::size_t i = 0; i < body.fixes.size(); i += body.fixes.size() / kSurveyed + 1) {
+    visit(body.fixes[i].place);
+  }
+}
+
+/// The coarsest of `steps` of which every value on an axis is a multiple, or 0.
+double grain(const Logbook& body, int axis, std::initializer_list<double> steps) {
+  for (const double step : steps) {
+    bool fits = true;
+    survey(body, [&](const Vec3& place) {
+      fits = fits && std::abs(std::remainder(place[axis], step)) < 1e-3 * step;
+    });
+    if (fits) return step;
+  }
+  return 0;
+}
+
+}  // namespace
+
+struct Map::Cone {
+  GeographicLib::LambertConformalConic projection;
+  double meridian = 0;  // deg
+  double northing = 0;  // m, of the origin
+  double per_radius = 0;  // 1/m: the curvature of the parallel through the origin
+};
+
+Map::Map(const Log& log) {
+  if (!log.geodetic) return;
+  std::vector<double> latitudes;
+  double east = 0;
+  double north = 0;
+  for (const Logbook& body : log.bodies) {
+    survey(body, [&](const Vec3& place) {
+      latitudes.push_back(place[0]);
+      east += portable::sin(place[1] * kDegree);
+      north += portable::cos(place[1] * kDegree);
+    });
+  }
+  // Standard parallels a sixth of the way in from each end make the scale most even. A wild fix
+  // must not move them.
+  std::ranges::sort(latitudes);
+  const double low = latitudes[latitudes.size() / 50];
+  const double high = latitudes[latitudes.size() - 1 - latitudes.size() / 50];
+  const auto parallel = [&](double share) {
+    const bool polar = std::max(high, -low) > kPolar;
+    return polar ? std::copysign(90.0, high + low) : mix(low, high, share);
+  };
+  using GeographicLib::Constants;
+  Cone cone{{Constants::WGS84_a(), Constants::WGS84_f(), parallel(1.0 / 6), parallel(5.0 / 6), 1},
+            portable::atan2(east, north) / kDegree};
+  cone.projection.Forward(cone.meridian, (low + high) / 2, cone.meridian, east, cone.northing);
+  // All meridians meet at the cone's apex, so any other one finds it.
+  double convergence = 0;
+  double scale = 0;
+  cone.projection.Forward(0, (low + high) / 2, 1, east, north, convergence, scale);
+  cone.per_radius = east > 0 ? portable::sin(convergence * kDegree) / east : 0;
+  cone_ = std::make_shared<const Cone>(cone);
+}
+
+Charted Map::chart(const Fix& fix) const {
+  if (!cone_) return {fix.time, fix.place};
+  Charted charted{fix.time};
+  double east = 0;
+  double north = 0;
+  cone_->projection.Forward(cone_->meridian, fix.place[0], fix.place[1], east, north,
+                            charted.convergence, charted.scale);
+  charted.position = {east, fix.place[2], cone_->northing - north};
+  charted.convergence *= kDegree;
+  return charted;
+}
+
+Whereabouts Map::locate(const Vec3& position) const {
+  Whereabouts at;
+  cone_->projection.Reverse(cone_->meridian, position.x(), cone_->northing - position.z(),
+                            at.latitude, at.longitude, at.convergence, at.map_scale);
+  at.convergence *= kDegree;
+  return at;
+}
+
+double Map::convergence(const Vec3& position) const {
+  return portable::atan2(position.x() * cone_->per_radius, 1 + position.z() * cone_->per_radius);
+}
+
+std::array<double, 2> Map::rounding(const Logbook& body) const {
+  const double per_step = 1 / std::sqrt(12.0);
+  const auto metres = {1.0, 0.3048, 0.1, 0.03048, 0.01, 0.001};
+  if (!cone_) {
+    return {per_step * std::min(grain(body, 0, metres), grain(body, 2, metres)),
+            per_step * grain(body, 1, metres)};
+  }
+  const auto degrees = {1e-4, 1 / 6e4, 1e-5, 1 / 6e5, 1e-6, 1e-7};
+  const double step = kMetresADegree * std::min(grain(body, 0, degrees), grain(body, 1, degrees));
+  const double narrowing = portable::cos(body.fixes[0].place[0] * kDegree);
+  return {per_step * step * std::sqrt((1 + narrowing * narrowing) / 2),
+          per_step * grain(body, 2, metres)};
+}
+
+}  // namespace wingline

@@ -1,0 +1,71 @@
+#include "sim/log/calendar.hpp"
+#include "sim/scenario/parts.hpp"
+
+namespace wingline {
+namespace {
+
+constexpr std::size_t kMostLogged = 1000;  // bodies
+constexpr double kMostWindows = 4e6;       // in all paths
+constexpr double kSpansAcross = 14;        // the smallest flight is at least this many spans across
+
+std::optional<double> read_day(const Section& table) {
+  const auto entry = table.find("day");
+  if (!entry) return std::nullopt;
+  const auto* date = entry->node().as_date();
+  const auto midnight = parse_instant(date != nullptr ? text(date->get()) : entry->text());
+  if (!midnight) entry->refuse("must be a date, such as 2024-05-11");
+  return midnight;
+}
+
+}  // namespace
+
+Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air>& air,
+                   const std::shared_ptr<Weather>& weather) {
+  const Section table = root["log"].section({"airframe", "day"});
+  const Names types = root["airframe"].keys();
+  const std::string_view type = types[table["airframe"].choice(types)];
+  Airframe airframe = read_airframe(root["airframe"].section(types)[type]);
+  if (log.bodies.size() > kMostLogged) {
+    throw Error(log.source, ": it has ", log.bodies.size(), " bodies; a log may have ", kMostLogged);
+  }
+  Survey survey = survey_log(std::move(log), read_day(table));
+
+  double extent = 0;
+  double summit = 0;
+  double windows = 0;
+  for (const RecoveredBody& body : survey.bodies) {
+    extent = std::max(extent, body.recovery->extent);
+    summit = std::max(summit, body.recovery->summit);
+    windows += (body.keys.back().time - body.keys.front().time) / survey.window;
+  }
+  if (windows > kMostWindows) {
+    throw Error(survey.log.source, ": it is past the limit of ", kMostWindows, " attitude windows of ", survey.window, " s");
+  }
+  // What flies about a room is drawn to suit it.
+  if (type == "unknown" && !survey.log.geodetic && extent < kSpansAcross * airframe.outline.span) {
+    const double scale = std::max(extent / (kSpansAcross * airframe.outline.span), 0.01);
+    airframe.outline.span *= scale;
+    airframe.outline.length *= scale;
+    airframe.outline.wing_area *= scale * scale;
+    airframe.flex_per_g *= scale;
+  }
+  // Cumulus stands just above a day's climbs, though not above an airliner's.
+  for (Deck& deck : weather->deck.entries) {
+    const double raised = std::clamp(summit + 150 - deck.cloud_base, 0.0, 2400.0);
+    deck.cloud_base += raised;
+    deck.cloud_top += raised;
+  }
+
+  Cast cast;
+  if (survey.map.geodetic()) cast.map = std::make_shared<const Map>(survey.map);
+  for (RecoveredBody& body : survey.bodies) {
+    AttitudeSettings attitude;
+    attitude.window = survey.window;
+    attitude.logged = body.recovery->circumstances;
+    cast.aircraft.emplace_back(body.name, airframe, std::exchange(body.keys, {}), attitude, air,
+                               weather, body.recovery);
+  }
+  return {std::move(cast), std::make_shared<const Survey>(std::move(survey))};
+}
+
+}  // namespace wingline

@@ -1,0 +1,168 @@
+"""A logged aircraft's motion, and the checks that allow for a log's noise and ignorance."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from wingline import _sim
+from wingline.track import Track
+from wingline.validation import attitude, envelope, integrity, vectors
+from wingline.validation.criteria import Criterion
+from wingline.validation.flight import Flight
+from wingline.validation.limits import limit
+from wingline.validation.motion import MissingDataError
+from wingline.validation.result import Check
+from wingline.validation.vectors import Mask, Series
+
+WIDEST_SWING = np.radians(60)
+NAME_IT = "the aircraft is unknown; name it with --set log.airframe=NAME"
+
+
+class LoggedFlight(Flight):
+    """It is judged over its attitude's own window, and never in or beside a gap."""
+
+    slowest = 6.0  # m/s; a little slower, a logged aircraft is taken to hover
+
+    def __init__(self, track: Track, film: _sim.Film, body: _sim.Aircraft) -> None:
+        super().__init__(track, film, body, body.path.window)
+        self.steady_wind = self.recorded("wind")
+        self.named = "mass" in body.airframe.figures
+
+    def fidelity(self, field: str) -> float:
+        return float(self.track.read(f"/aircraft/fidelity/{field}")[self.index])
+
+    def figures(self, name: str) -> list[float]:
+        if name not in self._figures and not self.named:
+            raise MissingDataError(NAME_IT)
+        return super().figures(name)
+
+    @cached_property
+    def cuts(self) -> Mask:
+        """A gap may be too short to hold a frame, but the log's own list has them all."""
+        gaps = self.track.group("log/gaps")
+        ends = np.searchsorted(self.time, gaps.end[gaps.body == self.index] - 1e-6)
+        cuts = ~self.recorded("valid").astype(bool)
+        cuts[ends[ends < len(cuts)]] = True
+        return cuts
+
+    @cached_property
+    def judged(self) -> Mask:
+        return ~self.cuts
+
+    @cached_property
+    def whole_window(self) -> Mask:
+        reach = int(self.window / (2 * self.dt)) + 3
+        edges = self.cuts.copy()
+        edges[[0, -1]] = True
+        return ~vectors.widen(edges, reach, reach)
+
+    @cached_property
+    def position(self) -> Series:
+        """Rolled out flat in true axes and true lengths, with no step across a gap."""
+        on_map = super().position
+        steps = np.diff(on_map) * ~self.cuts[1:]
+        if "/aircraft/convergence" in self.track.datasets:
+            turn = np.exp(1j * self.recorded("convergence")) / self.recorded("map_scale")
+            level = (steps[0] + 1j * steps[2]) * (turn[1:] + turn[:-1]) / 2
+            steps[0], steps[2] = level.real, level.imag
+        flat = np.cumsum(np.column_stack([on_map[:, 0], steps]), axis=1)
+        flat[1] = on_map[1]
+        return flat
+
+    @cached_property
+    def airborne(self) -> Mask:
+        return self.whole_window & ~self.recorded("on_ground").astype(bool)
+
+    @cached_property
+    def attitude_defined(self) -> Mask:
+        """Nor can a window resolve a path that swings far within it."""
+        swung = vectors.angle_between(*self.at_window_ends(self.flow)) > WIDEST_SWING
+        reach = int(self.window / self.dt)
+        return super().attitude_defined & ~vectors.widen(swung, reach, reach)
+
+    @cached_property
+    def aloft(self) -> Mask:
+        """Clear of the wind's gradient near the ground, and of doubt about where the ground ends."""
+        frames = int(limit("log_circuit").value / self.dt)
+        return self.airborne & ~vectors.widen(self.recorded("on_ground").astype(bool), frames, frames)
+
+    def allowance(self, unit: str) -> float:
+        """How far noise alone may carry a quantity in this unit."""
+        sigmas = limit("log_sigmas").value
+        if unit == "g":
+            return sigmas * self.fidelity("load_noise")
+        if unit == "deg/s":
+            return np.degrees(sigmas * self.fidelity("load_noise") * 2**0.5 / self.window)
+        wind = sigmas * max(self.fidelity("wind_noise"), limit("log_wind_noise").value)
+        known = self.fidelity("circles") > 0
+        return sigmas * self.fidelity("speed_noise") + (wind if known else limit("log_wind").value)
+
+
+def allowing_for_noise(
+    check: Callable[[Flight], list[Criterion]],
+) -> Callable[[LoggedFlight], list[Criterion]]:
+    def allow(flight: LoggedFlight, criterion: Criterion) -> Criterion:
+        if criterion.quantity.startswith("error"):
+            return criterion
+        room = flight.allowance(criterion.unit)
+        return replace(
+            criterion,
+            limit=criterion.limit + (-room if criterion.floor else room),
+            source=f"{criterion.source}; {room:.2g} {criterion.unit} is allowed for the log's noise",
+            where=criterion.where & (flight.airborne if criterion.unit == "g" else flight.aloft),
+        )
+
+    def run(flight: LoggedFlight) -> list[Criterion]:
+        if flight.fidelity("sparse"):
+            interval = flight.fidelity("interval")
+            raise MissingDataError(f"fixes {interval:.0f} s apart are too sparse to resolve a turn")
+        return [allow(flight, criterion) for criterion in check(flight)]
+
+    return run
+
+
+def continuity(flight: LoggedFlight) -> list[Criterion]:
+    """How fast an unknown body may turn is unknown too."""
+    return [each for each in integrity.continuity(flight) if flight.named or each.quantity != "rotation"]
+
+
+def _unknowable(reason: str) -> Callable[[LoggedFlight], list[Criterion]]:
+    def run(_: LoggedFlight) -> list[Criterion]:
+        raise MissingDataError(reason)
+
+    return run
+
+
+CHECKS = {
+    "continuity": continuity,
+    "coordinated-turn": attitude.coordinated_turn,
+    "load-factor": allowing_for_noise(envelope.load_factor),
+    "speed": allowing_for_noise(envelope.speed),
+    "roll-rate": allowing_for_noise(attitude.roll_rate),
+    "energy": _unknowable("a log does not say what the air, a tug or an engine gave"),
+    "clearance": _unknowable("a log does not say where the ground is"),
+}
+
+
+def fixes(track: Track) -> Check:
+    """A few broken fixes are any logger's. Many mean that the rest cannot be trusted either."""
+    tally, share = track.group("log/tally"), limit("log_garbled")
+    broken = float(tally.malformed + tally.spikes + tally.leaps)
+    most = max(share.value * float(broken + tally.used), limit("log_glitches").value)
+    return Check(
+        "fixes",
+        None,
+        "pass" if broken <= most else "fail",
+        broken,
+        most,
+        "fixes",
+        source=share.source,
+        quantity="garbled:",
+        margin=1 - broken / most,
+        message=""
+        if broken <= most
+        else f"{tally.malformed} are malformed, {tally.spikes} are spikes and {tally.leaps} leap; "
+        "the log is garbled, so download it again",
+    )
