@@ -21,12 +21,24 @@ if(WINGLINE_SANITIZE)
   add_link_options(-fsanitize=${WINGLINE_SANITIZE})
 endif()
 
-find_package(PkgConfig REQUIRED)
+include(sim/dependencies.cmake)
+find_package(Boost REQUIRED)
+
+include(GNUInstallDirs)
+set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/wingline)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/wingline)
+set(data_folder ${CMAKE_INSTALL_DATADIR}/wingline)
+
+# It is wingline::NAME, both here and once installed.
+function(wingline_library name)
+  add_library(wingline_${name} STATIC ${ARGN})
+  add_library(wingline::${name} ALIAS wingline_${name})
+  set_target_properties(wingline_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS wingline_${name} EXPORT wingline-targets)
+endfunction()
 
 add_subdirectory(sim)
-if(WINGLINE_RENDER)
-  add_subdirectory(render)
-endif()
+add_subdirectory(render)
 if(SKBUILD)
   add_subdirectory(bindings)
 endif()
@@ -34,3 +46,15 @@ if(WINGLINE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(CMakePackageConfigHelpers)
+configure_package_config_file(sim/wingline-config.cmake.in wingline-config.cmake
+  INSTALL_DESTINATION ${package_folder} PATH_VARS data_folder)
+write_basic_package_version_file(wingline-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT wingline-targets NAMESPACE wingline:: DESTINATION ${package_folder})
+install(FILES sim/dependencies.cmake ${PROJECT_BINARY_DIR}/wingline-config.cmake
+  ${PROJECT_BINARY_DIR}/wingline-config-version.cmake DESTINATION ${package_folder})
+install(DIRECTORY sim render DESTINATION ${header_folder} FILES_MATCHING PATTERN *.hpp
+  PATTERN shaders EXCLUDE PATTERN window EXCLUDE)
+install(DIRECTORY data/ DESTINATION ${data_folder} FILES_MATCHING PATTERN *.toml
+  PATTERN __pycache__ EXCLUDE)

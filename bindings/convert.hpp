@@ -12,6 +12,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/fields.hpp"
+#include "sim/core/interrupt.hpp"
 
 namespace wingline::bindings {
 
@@ -90,6 +91,15 @@ inline void check_signals() {
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
 
+/// Releases the GIL, and lets Ctrl-C stop the work.
+struct LongCall {
+  Interruptible by_signals{[] {
+    const py::gil_scoped_acquire held;
+    check_signals();
+  }};
+  py::gil_scoped_release released;
+};
+
 /// Makes this module raise wingline.WinglineError for Error.
 inline void translate_errors() {
   py::register_local_exception_translator([](std::exception_ptr thrown) {
@@ -109,7 +119,7 @@ void bind_flight(py::module_& module);
 /// Bird and its poses.
 void bind_birds(py::module_& module);
 
-/// Pilot, its poses, and Insects.
+/// Pilot, its poses, Insects and LiveFlight.
 void bind_swarms(py::module_& module);
 
 }  // namespace wingline::bindings

@@ -21,12 +21,14 @@ struct SizedRenderer : Renderer {
   Shape shape;
 };
 
-void feed(Stage& stage, const py::array_t<float, py::array::c_style>& insects, const Numbers& eaten) {
+void feed(Stage& stage, std::size_t frame, const py::array_t<float, py::array::c_style>& insects,
+          const Numbers& eaten) {
   Stage::Places places(static_cast<std::size_t>(insects.size()) / 3);
-  for (std::size_t i = 0; i < places.size(); ++i) places[i] = Eigen::Vector3f(insects.data() + 3 * i);
+  for (std::size_t i = 0; i < places.size(); ++i)
+    places[i] = Eigen::Vector3f(insects.data() + 3 * i);
   std::vector<Patch> patches(static_cast<std::size_t>(eaten.size()));
   std::ranges::transform(span_of(eaten), patches.begin(), [](double time) { return Patch{time}; });
-  stage.feed(std::move(places), std::move(patches));
+  stage.feed(frame, std::move(places), std::move(patches));
 }
 
 void bind_render(py::module_& module) {
@@ -49,10 +51,11 @@ void bind_render(py::module_& module) {
           "place",
           [](const Stage& stage, std::size_t frame, std::size_t body) {
             const Pose pose = stage.pose(frame, body);
-            return py::make_tuple(to_python(pose.position), to_python(Vec3(pose.orientation * Vec3::UnitZ())));
+            return py::make_tuple(to_python(pose.position),
+                                  to_python(Vec3(pose.orientation * Vec3::UnitZ())));
           },
           arg("frame"), arg("body"), "A body's position and nose, at a frame of the film.")
-      .def("feed", &feed, arg("insects"), arg("eaten"));
+      .def("feed", &feed, arg("frame"), arg("insects"), arg("eaten"));
 
   py::class_<Viewpoint>(module, "Viewpoint")
       .def(py::init([](const Triple& eye, const Triple& aim, double fov, double trail) {
@@ -61,8 +64,11 @@ void bind_render(py::module_& module) {
            arg("eye"), arg("aim"), arg("fov"), arg("trail"));
 
   py::class_<SizedRenderer>(module, "Renderer")
-      .def(py::init<const Stage&, const std::string&, const Sides&>(), arg("stage"), arg("quality"),
-           arg("size"), py::keep_alive<1, 2>())
+      .def(py::init([](const Stage& stage, const std::string& quality, const Sides& sides) {
+             const LongCall call;
+             return std::make_unique<SizedRenderer>(stage, quality, sides);
+           }),
+           arg("stage"), arg("quality"), arg("size"), py::keep_alive<1, 2>())
       .def_property_readonly("driver",
                              [](const SizedRenderer& renderer) { return renderer.driver(); })
       .def(
@@ -86,9 +92,9 @@ void bind_render(py::module_& module) {
         std::vector<FilmPart> parts;
         parts.reserve(given.size());
         for (const auto& [file, first, count] : given) parts.push_back({file, first, count});
-        join_parts(film, folder, parts, stage, check_signals);
+        join_parts(film, folder, parts, stage);
       },
-      arg("film"), arg("folder"), arg("parts"), arg("stage"));
+      arg("film"), arg("folder"), arg("parts"), arg("stage"), py::call_guard<LongCall>());
 
   py::class_<Encoder>(module, "Encoder")
       .def(py::init([](const fs::path& path, const fs::path& film, const Sides& sides,
@@ -105,7 +111,8 @@ void bind_render(py::module_& module) {
             encoder.write(bytes);
           },
           arg("pixels"))
-      .def("finish", [](Encoder& encoder) { encoder.finish(); }, unlocked);
+      .def(
+          "finish", [](Encoder& encoder) { encoder.finish(); }, unlocked);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <tbb/global_control.h>
 
 #include "bindings/convert.hpp"
+#include "render/export/export.hpp"
 #include "sim/core/pending_file.hpp"
 #include "sim/core/simd.hpp"
 #include "sim/film/record.hpp"
@@ -71,20 +72,6 @@ py::tuple air_at(const Film& film, const Numbers& places, const Numbers& times) 
                         column<AirSample>(samples, &AirSample::gust, {times.size()}));
 }
 
-/// Lets Ctrl-C stop work that runs without the GIL.
-Progress interruptible(const Progress& progress) {
-  return [&progress](std::size_t done) {
-    const py::gil_scoped_acquire held;
-    check_signals();
-    if (progress) progress(done);
-  };
-}
-
-void record_film(const Film& film, const fs::path& path, const Progress& progress) {
-  const py::gil_scoped_release released;
-  record(film, path, interruptible(progress));
-}
-
 using Pairs = std::vector<std::pair<std::string, std::string>>;
 
 LoadOptions options_of(const fs::path& data, const Pairs& overrides) {
@@ -131,7 +118,9 @@ void bind_film(py::module_& module) {
       .def_property_readonly("air_settings", [](const Film& film) { return film.air->settings(); })
       .def_property_readonly(
           "notes",
-          [](const Film& film) { return film.survey ? film.survey->notes : std::vector<std::string>{}; },
+          [](const Film& film) {
+            return film.survey ? film.survey->notes : std::vector<std::string>{};
+          },
           "Of a log: what was dropped, and what could not be known.")
       .def_property_readonly("kind", &Film::kind)
       .def_property_readonly("names", &Film::names)
@@ -149,7 +138,7 @@ void bind_film(py::module_& module) {
       .def(
           "sky", [](const Film& film, double time) { return film.weather->at(time); }, arg("time"))
       .def("air", &air_at, arg("places"), arg("times"), "The mean wind and the gust, each [n, 3].")
-      .def("record", &record_film, arg("path"), arg("progress") = py::none(),
+      .def("record", &record, arg("path"), arg("progress") = py::none(), py::call_guard<LongCall>(),
            "Writes the track. `progress` is told how many frames are done.")
       .def("__repr__", [](const Film& film) {
         return text("<Film ", film.title, ": ", film.duration(), " s, ", film.names().size(), " ",
@@ -161,15 +150,16 @@ void bind_film(py::module_& module) {
       [](const fs::path& source, const fs::path& data, const Pairs& overrides) {
         return load_film(source.string(), options_of(data, overrides));
       },
-      arg("source"), arg("data"), arg("overrides"), py::call_guard<py::gil_scoped_release>());
+      arg("source"), arg("data"), arg("overrides"), py::call_guard<LongCall>());
   module.def(
       "load_log",
       [](const Log& log, const fs::path& data, const Pairs& overrides) {
         return load_film(log, options_of(data, overrides));
       },
-      arg("log"), arg("data"), arg("overrides"), py::call_guard<py::gil_scoped_release>());
-  module.def("rebuild_film", py::overload_cast<const std::string&, const std::string&>(&rebuild_film),
-             arg("scenario"), arg("name"), py::call_guard<py::gil_scoped_release>());
+      arg("log"), arg("data"), arg("overrides"), py::call_guard<LongCall>());
+  module.def("rebuild_film",
+             py::overload_cast<const std::string&, const std::string&>(&rebuild_film),
+             arg("scenario"), arg("name"), py::call_guard<LongCall>());
 }
 
 /// The array takes the values over where they lie.
@@ -195,6 +185,20 @@ py::object read_dataset(const TrackReader& track, const std::string& dataset, st
   return array.attr("astype")(kind == Kind::kFlag ? "bool" : "int64");
 }
 
+py::list listed_numbers(const TrackReader& track, const std::string& dataset, std::size_t first,
+                        std::size_t count) {
+  using Kind = TrackReader::Kind;
+  const Kind kind = track.kind(dataset);
+  if (kind == Kind::kText) return py::cast(track.texts(dataset));
+  py::list list;
+  for (const double number : track.numbers(dataset, first, count)) {
+    const py::float_ value(number);
+    if (kind == Kind::kFlag) list.append(number != 0);
+    if (kind != Kind::kFlag) list.append(kind == Kind::kReal ? py::object(value) : py::int_(value));
+  }
+  return list;
+}
+
 void bind_files(py::module_& module) {
   py::class_<Difference>(module, "Difference")
       .def_readonly("dataset", &Difference::dataset)
@@ -204,14 +208,12 @@ void bind_files(py::module_& module) {
   py::class_<TrackReader>(module, "TrackReader")
       .def(
           "differences",
-          [](const TrackReader& track, const Film& film) {
-            return compare(film, track, interruptible({}));
-          },
-          arg("film"), py::call_guard<py::gil_scoped_release>())
-      .def("film", py::overload_cast<const TrackReader&>(&rebuild_film),
-           py::call_guard<py::gil_scoped_release>())
+          [](const TrackReader& track, const Film& film) { return compare(film, track); },
+          arg("film"), py::call_guard<LongCall>())
+      .def("film", py::overload_cast<const TrackReader&>(&rebuild_film), py::call_guard<LongCall>())
       .def(py::init<const fs::path&>(), arg("path"))
-      .def_property_readonly("start_time", [](const TrackReader& track) { return track.header().start_time; })
+      .def_property_readonly("start_time",
+                             [](const TrackReader& track) { return track.header().start_time; })
       .def_property_readonly("subframes", &TrackReader::subframes)
       .def_property_readonly("title", [](const TrackReader& track) { return track.header().title; })
       .def_property_readonly("fps", [](const TrackReader& track) { return track.header().fps; })
@@ -222,11 +224,17 @@ void bind_files(py::module_& module) {
       .def_property_readonly("datasets", &TrackReader::datasets)
       .def("frame_at", &TrackReader::frame_at, arg("time"))
       .def("shape", &TrackReader::shape, arg("dataset"))
+      .def("units", &TrackReader::units, arg("dataset"))
+      .def("listed", &listed_numbers, arg("dataset"), arg("first") = 0, arg("count") = 0,
+           "As one flat list, which needs no NumPy.")
       .def("read", &read_dataset, arg("dataset"), arg("first") = 0, arg("count") = 0);
   py::class_<PendingFile>(module, "PendingFile")
       .def(py::init<fs::path>(), arg("destination"))
       .def_property_readonly("path", &PendingFile::path)
       .def("commit", &PendingFile::commit);
+  module.def("require_room", &require_room, arg("output"), arg("bytes"));
+  module.def("export_track", &export_track, arg("track"), arg("output"), arg("insects"),
+             arg("progress"), py::call_guard<LongCall>());
   module.attr("TRACK_VERSION") = kTrackVersion;
   module.def("refuse_overwrite", &refuse_overwrite, arg("input"), arg("output"));
 }

@@ -1,5 +1,5 @@
 #include "bindings/poses.hpp"
-#include "sim/swarm/insects.hpp"
+#include "sim/swarm/live_flight.hpp"
 #include "sim/swarm/vicsek.hpp"
 
 namespace wingline::bindings {
@@ -72,8 +72,10 @@ void bind_insects(py::module_& module) {
   py::class_<Insects::Checkpoint>(module, "Checkpoint")
       .def_readonly("steps", &Insects::Checkpoint::step);
   py::class_<Insects>(module, "Insects")
-      .def(py::init(
-               [](const std::shared_ptr<Swarm>& pilot) { return Insects(pilot, check_signals); }),
+      .def(py::init([](const std::shared_ptr<Swarm>& pilot) {
+             const LongCall call;
+             return Insects(pilot);
+           }),
            arg("pilot"))
       .def(
           "step",
@@ -116,11 +118,47 @@ void bind_insects(py::module_& module) {
       });
 }
 
+void bind_live_flight(py::module_& module) {
+  py::class_<LiveFlight>(module, "LiveFlight")
+      .def(py::init([](const std::vector<Swarm>& swarms) {
+             const LongCall call;
+             return LiveFlight(swarms);
+           }),
+           arg("pilots"))
+      .def("join", &LiveFlight::join, arg("pilot"))
+      .def(
+          "steer",
+          [](LiveFlight& flight, std::size_t swarm, const std::array<double, 3>& axes) {
+            flight.steer(swarm, {axes[0], axes[1], axes[2]});
+          },
+          arg("swarm"), arg("stick"))
+      .def("step", &LiveFlight::step, py::call_guard<py::gil_scoped_release>())
+      .def_property_readonly("steps", &LiveFlight::steps)
+      .def(
+          "pose",
+          [](const LiveFlight& flight, std::size_t swarm) {
+            const Insects& insects = flight.insects().at(swarm);
+            return Timed<SwarmState>{insects.pilot(), insects.time()};
+          },
+          arg("swarm"))
+      .def(
+          "positions",
+          [](const LiveFlight& flight, std::size_t swarm) {
+            return by_insect<&Insects::positions>(flight.insects().at(swarm));
+          },
+          arg("swarm"))
+      .def_property_readonly("eaten", [](const LiveFlight& flight) {
+        const std::vector<Patch>& patches = flight.crop().patches();
+        return column<Patch>(patches, &Patch::eaten, {std::ssize(patches)});
+      });
+}
+
 }  // namespace
 
 void bind_swarms(py::module_& module) {
   bind_pilot(module);
   bind_insects(module);
+  bind_live_flight(module);
   module.def(
       "vicsek_order",
       [](std::size_t count, double side, double noise, std::size_t steps, std::uint64_t seed) {

@@ -1,11 +1,16 @@
-pkg_check_modules(Epoxy REQUIRED IMPORTED_TARGET epoxy)
-find_package(TBB REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
 
-# Meshes link no OpenGL, so that an exporter can use them.
-file(GLOB mesh_sources CONFIGURE_DEPENDS mesh/*.cpp)
-add_library(wingline_mesh STATIC ${mesh_sources})
-add_library(wingline::mesh ALIAS wingline_mesh)
-target_link_libraries(wingline_mesh PUBLIC wingline::track PRIVATE TBB::tbb)
+# The stage, the meshes and the exporters link no OpenGL.
+file(GLOB export_sources CONFIGURE_DEPENDS stage.cpp export/*.cpp mesh/*.cpp surfaces/*.cpp)
+wingline_library(export ${export_sources})
+target_link_libraries(wingline_export
+  PUBLIC wingline::track
+  PRIVATE TBB::tbb PkgConfig::Geographic
+          $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(NOT WINGLINE_RENDER)
+  return()
+endif()
 
 # Shaders travel inside the library.
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
@@ -16,7 +21,13 @@ add_custom_command(
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_shaders.cmake
   DEPENDS ${shaders} embed_shaders.cmake)
 
-file(GLOB render_sources CONFIGURE_DEPENDS *.cpp gl/*.cpp output/*.cpp passes/*.cpp scenes/*.cpp surfaces/*.cpp)
-add_library(wingline_render STATIC ${render_sources} ${embedded})
-add_library(wingline::render ALIAS wingline_render)
-target_link_libraries(wingline_render PUBLIC wingline::mesh PRIVATE PkgConfig::Epoxy TBB::tbb)
+file(GLOB render_sources CONFIGURE_DEPENDS
+  renderer.cpp view.cpp gl/*.cpp output/*.cpp passes/*.cpp scenes/*.cpp)
+wingline_library(render ${render_sources} ${embedded})
+target_link_libraries(wingline_render PUBLIC wingline::export PRIVATE PkgConfig::Epoxy TBB::tbb)
+
+if(SKBUILD)
+  pkg_check_modules(Sdl REQUIRED IMPORTED_TARGET sdl2>=2.0.22)
+  add_library(wingline_window STATIC window/window.cpp)
+  target_link_libraries(wingline_window PUBLIC wingline::track PRIVATE PkgConfig::Sdl)
+endif()

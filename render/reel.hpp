@@ -24,8 +24,8 @@ std::vector<Record> read_finite(const TrackReader& track, const std::string& gro
   return records;
 }
 
-/// The polynomial through evenly spaced records, `at` places on from the first. Flags and counts are
-/// those of the record before.
+/// The polynomial through evenly spaced records, `at` places on from the first. Flags and counts
+/// are those of the record before.
 template <class Record>
 Record interpolate(std::span<const Record> rows, double at) {
   Record mixed = rows[static_cast<std::size_t>(at)];
@@ -51,13 +51,14 @@ Record interpolate(std::span<const Record> rows, double at) {
   return mixed;
 }
 
-/// One record for each of `width` bodies, at a frame of the film. Between the track's frames it is a
-/// cubic through the nearest four that have the same `scene`, so that no cut or gap is crossed.
+/// One record for each of `width` bodies, at a frame of the film. Between the track's frames it is
+/// a cubic through the nearest four that have the same `scene`, so that no cut or gap is crossed.
 template <class Record, class Scene>
-std::vector<Record> read_frame(const TrackReader& track, const std::string& group, std::size_t width,
-                               std::size_t frame, const Scene& scene) {
+std::vector<Record> read_frame(const TrackReader& track, const std::string& group,
+                               std::size_t width, std::size_t frame, const Scene& scene) {
   const std::size_t row = frame / track.subframes();
-  const double past = static_cast<double>(frame % track.subframes()) / static_cast<double>(track.subframes());
+  const double past =
+      static_cast<double>(frame % track.subframes()) / static_cast<double>(track.subframes());
   if (past == 0) return read_finite<Record>(track, group, width, row, 1);
   const std::size_t first = row - std::min<std::size_t>(row, 3);
   const std::size_t count = std::min(row + 4, track.frame_count()) - first;
@@ -65,7 +66,8 @@ std::vector<Record> read_frame(const TrackReader& track, const std::string& grou
   std::vector<Record> mixed;
   for (std::size_t body = 0; body < width; ++body) {
     const auto alike = [&](std::size_t i) {
-      return i < count && scene(near[i * width + body]) == scene(near[(row - first) * width + body]);
+      return i < count &&
+             scene(near[i * width + body]) == scene(near[(row - first) * width + body]);
     };
     std::size_t low = row - first;
     std::size_t high = low;

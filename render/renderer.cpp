@@ -77,7 +77,8 @@ Renderer::~Renderer() = default;
 
 const std::string& Renderer::driver() const { return passes_->context().driver(); }
 
-void Renderer::draw(std::size_t frame, std::uint8_t* pixels, const std::optional<Viewpoint>& viewpoint) {
+void Renderer::draw(std::size_t frame, std::uint8_t* pixels,
+                    const std::optional<Viewpoint>& viewpoint) {
   const Moment now = stage_.moment(frame, viewpoint);
   passes_->context().acquire();
   passes_->draw(now, pixels);

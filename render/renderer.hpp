@@ -23,7 +23,8 @@ class Renderer {
   [[nodiscard]] const std::string& driver() const;
 
   /// Writes sRGB bytes as [row from the top, column, RGBA].
-  void draw(std::size_t frame, std::uint8_t* pixels, const std::optional<Viewpoint>& viewpoint = {});
+  void draw(std::size_t frame, std::uint8_t* pixels,
+            const std::optional<Viewpoint>& viewpoint = {});
 
  private:
   class Passes;

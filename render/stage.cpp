@@ -16,7 +16,8 @@ constexpr double kStopsAtFullFlash = 1.2;
 template <class Entry>
 Palette<Entry> read_palette(const TrackReader& track, const std::string& group) {
   Palette<Entry> palette;
-  std::ranges::copy(read_finite<Entry>(track, group, palette.entries.size()), palette.entries.begin());
+  std::ranges::copy(read_finite<Entry>(track, group, palette.entries.size()),
+                    palette.entries.begin());
   return palette;
 }
 
@@ -100,11 +101,17 @@ void Stage::read_farm() {
         longest < 4096 * farm_.patch)) {
     track_.refuse("/farm", "has measures that no scenario could give it");
   }
-  patches_ = read_finite<Patch>(track_, "/farm", static_cast<std::size_t>(farm_.rows()) * farm_.columns());
+  patches_ =
+      read_finite<Patch>(track_, "/farm", static_cast<std::size_t>(farm_.rows()) * farm_.columns());
   insect_traits_ = read_finite<InsectTraits>(track_, "/swarm/insects");
 }
 
-Stage::Places Stage::insects(std::size_t frame) const {
+std::string Stage::cast() const {
+  if (!outlines_.empty()) return "/aircraft";
+  return traits_.empty() ? "/swarm" : "/birds";
+}
+
+Stage::Places Stage::insects(std::size_t frame, std::optional<std::size_t> chosen) const {
   if (live_) return *live_;
   const std::vector<Packing> packings = read_finite<Packing>(track_, "/swarm/insects", 0, frame, 1);
   const std::vector<std::int16_t> offsets = track_.shorts("/swarm/insects/offset", frame, 1);
@@ -114,29 +121,41 @@ Stage::Places Stage::insects(std::size_t frame) const {
     if (packing.origin.norm() + 6e4 * std::abs(packing.step) > 1e7)
       track_.refuse("/swarm/insects", "lies too far off");
   }
-  std::vector<Eigen::Vector3f> places(insect_traits_.size());
+  std::vector<Eigen::Vector3f> places(chosen.value_or(insect_traits_.size()));
   for (std::size_t i = 0; i < places.size(); ++i) {
-    const auto swarm = static_cast<std::size_t>(insect_traits_[i].swarm);
+    const std::size_t id = insect_chosen(i, places.size());
+    const auto swarm = static_cast<std::size_t>(insect_traits_[id].swarm);
     if (swarm >= packings.size()) track_.refuse("/swarm/insects/swarm", "names no swarm");
-    const Vec3 offset(offsets[3 * i], offsets[3 * i + 1], offsets[3 * i + 2]);
+    const Vec3 offset(offsets[3 * id], offsets[3 * id + 1], offsets[3 * id + 2]);
     places[i] = (packings[swarm].origin + packings[swarm].step * offset).cast<float>();
   }
   return places;
 }
 
 Stage::Places Stage::insects_beside(std::size_t frame, double& seconds) const {
-  const bool ahead = !live_ && frame + 1 < frame_count();
+  if (live_) {
+    seconds = -std::max(static_cast<double>(fed_[0] - fed_[1]), 1.0) / fps();
+    return earlier_;
+  }
+  const bool ahead = frame + 1 < frame_count();
   seconds = (ahead ? 1 : -1) / fps();
-  return live_ ? earlier_ : insects(ahead ? frame + 1 : std::max<std::size_t>(frame, 1) - 1);
+  return insects(ahead ? frame + 1 : std::max<std::size_t>(frame, 1) - 1);
 }
 
-void Stage::feed(Places insects, std::vector<Patch> patches) {
-  if (insects.size() != insect_traits_.size() || patches.size() != patches_.size()) {
+void Stage::feed(std::size_t frame, Places insects, std::vector<Patch> patches) {
+  if (insect_traits_.empty() || insects.size() < insect_traits_.size() ||
+      patches.size() != patches_.size()) {
     throw Error("a live swarm must have the insects and the farm of its stage");
   }
-  earlier_ = live_ ? std::move(*live_) : insects;
-  live_ = std::move(insects);
   patches_ = std::move(patches);
+  if (live_ && frame == fed_[0] && insects.size() == live_->size()) return;
+  // Those that have joined beat their wings as the first do.
+  for (std::size_t i = 0; insect_traits_.size() < insects.size(); ++i) {
+    insect_traits_.push_back(InsectTraits(insect_traits_[i]));
+  }
+  earlier_ = live_ && live_->size() == insects.size() ? std::move(*live_) : insects;
+  live_ = std::move(insects);
+  fed_ = {frame, fed_[0]};
 }
 
 std::vector<SkyState> Stage::sky(std::size_t first, std::size_t count) const {
@@ -167,9 +186,11 @@ Vec3 Stage::camera_velocity(std::size_t frame) const {
 
 std::vector<GliderState> Stage::aircraft(std::size_t frame) const {
   const std::size_t count = outlines_.size();
-  auto states = read_frame<GliderState>(track_, "/aircraft", count, frame, std::mem_fn(&GliderState::valid));
+  auto states =
+      read_frame<GliderState>(track_, "/aircraft", count, frame, std::mem_fn(&GliderState::valid));
   if (!track_.has("/aircraft/convergence")) return states;
-  const auto places = read_finite<Whereabouts>(track_, "/aircraft", count, frame / track_.subframes(), 1);
+  const auto places =
+      read_finite<Whereabouts>(track_, "/aircraft", count, frame / track_.subframes(), 1);
   for (std::size_t i = 0; i < count; ++i) {
     states[i].orientation = rotation(Vec3::UnitY(), places[i].convergence) * states[i].orientation;
   }
@@ -182,7 +203,7 @@ Pose Stage::pose(std::size_t frame, std::size_t body) const {
     return poses[body];
   };
   if (!outlines_.empty()) return pick(aircraft(frame));
-  return pick(read_finite<Pose>(track_, traits_.empty() ? "/swarm" : "/birds", 0, frame, 1));
+  return pick(read_finite<Pose>(track_, cast(), 0, frame, 1));
 }
 
 Moment Stage::moment(std::size_t frame, const std::optional<Viewpoint>& viewpoint) const {
@@ -199,15 +220,19 @@ Moment Stage::moment(std::size_t frame, const std::optional<Viewpoint>& viewpoin
   now.sky = sky(frame, 1)[0];
   now.bodies = outlines_.size();
   if (now.bodies > 0) {
-    const std::size_t past = track_.subframes() > 1 ? 0 : std::min(frame, static_cast<std::size_t>(kTrailSeconds * fps()));
+    const std::size_t past = track_.subframes() > 1
+                                 ? 0
+                                 : std::min(frame, static_cast<std::size_t>(kTrailSeconds * fps()));
     if (past > 0) {
-      now.history = read_finite<GliderState>(track_, "/aircraft", past * now.bodies, frame - past, past);
+      now.history =
+          read_finite<GliderState>(track_, "/aircraft", past * now.bodies, frame - past, past);
     }
     std::ranges::copy(aircraft(frame), std::back_inserter(now.history));
   }
   now.camera.position.y() -= now.camera.ground;
   for (GliderState& state : now.history) state.position.y() -= now.camera.ground;
-  if (!traits_.empty()) now.birds = read_finite<BirdState>(track_, "/birds", traits_.size(), frame, 1);
+  if (!traits_.empty())
+    now.birds = read_finite<BirdState>(track_, "/birds", traits_.size(), frame, 1);
 
   SkyState& sky = now.sky;
   if (inspection_.flash_level) {

@@ -64,10 +64,17 @@ class Stage {
   explicit Stage(const std::filesystem::path& track, Inspection inspection = {});
 
   [[nodiscard]] const TrackReader& track() const { return track_; }
-  
+
   /// Frames here are the film's, of which a long log has several to each of its own.
-  [[nodiscard]] double fps() const { return track_.header().fps * static_cast<double>(track_.subframes()); }
-  [[nodiscard]] std::size_t frame_count() const { return track_.frame_count() * track_.subframes(); }
+  [[nodiscard]] double fps() const {
+    return track_.header().fps * static_cast<double>(track_.subframes());
+  }
+  [[nodiscard]] std::size_t frame_count() const {
+    return track_.frame_count() * track_.subframes();
+  }
+
+  /// "/aircraft", "/birds" or "/swarm".
+  [[nodiscard]] std::string cast() const;
 
   /// Of a film of birds; there are no traits in any other.
   [[nodiscard]] const std::vector<BirdTraits>& traits() const { return traits_; }
@@ -79,13 +86,23 @@ class Stage {
   [[nodiscard]] const std::vector<Patch>& patches() const { return patches_; }
   [[nodiscard]] const std::vector<InsectTraits>& insect_traits() const { return insect_traits_; }
   using Places = std::vector<Eigen::Vector3f>;
-  [[nodiscard]] Places insects(std::size_t frame) const;
+  /// All of them or, with `chosen`, so many: those that `insect_chosen` numbers.
+  [[nodiscard]] Places insects(std::size_t frame, std::optional<std::size_t> chosen = {}) const;
+  [[nodiscard]] std::size_t insect_chosen(std::size_t index, std::size_t chosen) const {
+    return chosen == insect_traits_.size() ? index : index * insect_traits_.size() / chosen;
+  }
+
+  /// The velocity through the air of an insect that has this one over the ground.
+  [[nodiscard]] Vec3 through_air(const Vec3& velocity, double height) const {
+    return velocity - farm_.wind * clamp01((height - 1.1 * farm_.crop_height) / 2);
+  }
 
   /// At a neighbouring frame, which is `seconds` later.
   [[nodiscard]] Places insects_beside(std::size_t frame, double& seconds) const;
 
-  /// From now on any frame shows these, which are one frame later than the last that were fed.
-  void feed(Places insects, std::vector<Patch> patches);
+  /// From now on any frame shows these, as they are at `frame`. There may be more than the track
+  /// has.
+  void feed(std::size_t frame, Places insects, std::vector<Patch> patches);
 
   /// Of a film of aircraft; there are no outlines in any other.
   [[nodiscard]] const Site& site() const { return site_; }
@@ -97,7 +114,8 @@ class Stage {
   [[nodiscard]] std::vector<SkyState> sky(std::size_t first, std::size_t count) const;
   [[nodiscard]] CameraState camera(std::size_t frame) const;
   [[nodiscard]] Vec3 camera_velocity(std::size_t frame) const;
-  [[nodiscard]] Moment moment(std::size_t frame, const std::optional<Viewpoint>& viewpoint = {}) const;
+  [[nodiscard]] Moment moment(std::size_t frame,
+                              const std::optional<Viewpoint>& viewpoint = {}) const;
 
   /// In the axes of the world, which for a log are those of its map.
   [[nodiscard]] std::vector<GliderState> aircraft(std::size_t frame) const;
@@ -117,6 +135,7 @@ class Stage {
   std::vector<InsectTraits> insect_traits_;
   std::optional<Places> live_;
   Places earlier_;
+  std::array<std::size_t, 2> fed_{};  // the frames of those two
   Site site_;
   std::vector<Outline> outlines_;
   std::vector<Strike> strikes_;

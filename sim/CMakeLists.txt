@@ -1,20 +1,11 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(Boost REQUIRED)
-find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
-find_package(TBB REQUIRED)
-pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(Sleef REQUIRED IMPORTED_TARGET sleef)
-pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
-pkg_check_modules(Geographic REQUIRED IMPORTED_TARGET geographiclib)
-pkg_check_modules(Pugi REQUIRED IMPORTED_TARGET pugixml)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # The core and the track format: all that a renderer may use.
 file(GLOB track_sources CONFIGURE_DEPENDS core/*.cpp track/*.cpp)
-add_library(wingline_track STATIC ${track_sources})
-add_library(wingline::track ALIAS wingline_track)
+wingline_library(track ${track_sources})
 target_compile_features(wingline_track PUBLIC cxx_std_20)
-target_include_directories(wingline_track PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(wingline_track
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${header_folder}>)
 target_include_directories(wingline_track SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(wingline_track
   PUBLIC Eigen3::Eigen
@@ -36,10 +27,9 @@ target_compile_options(wingline_track PUBLIC -ffp-contract=off -fno-math-errno)
 target_compile_definitions(wingline_track PUBLIC EIGEN_DONT_VECTORIZE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
-file(GLOB sim_sources CONFIGURE_DEPENDS 
+file(GLOB sim_sources CONFIGURE_DEPENDS
   air/*.cpp film/*.cpp glider/*.cpp log/*.cpp path/*.cpp scenario/*.cpp swallow/*.cpp swarm/*.cpp)
-add_library(wingline_sim STATIC ${sim_sources})
-add_library(wingline::sim ALIAS wingline_sim)
+wingline_library(sim ${sim_sources})
 target_link_libraries(wingline_sim
   PUBLIC wingline::track TBB::tbb
-  PRIVATE Boost::headers PkgConfig::Geographic PkgConfig::Highway PkgConfig::Pugi PkgConfig::Toml)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> PkgConfig::Geographic PkgConfig::Highway PkgConfig::Pugi PkgConfig::Toml)

@@ -92,7 +92,9 @@ def judge(name: str, flight: Motion, criteria: Sequence[Criterion]) -> list[Chec
         if waiver.check != name or waiver.body not in ("", flight.name):
             continue
         during = (flight.time >= waiver.start) & (flight.time <= waiver.end)
-        check = _worst(name, flight, [each for each in criteria if not each.firm], during & flight.judged)
+        check = _worst(
+            name, flight, [each for each in criteria if not each.firm], during & flight.judged
+        )
         if check and check.status == "fail":
             waived.append(replace(check, status="waived", message=waiver.reason))
             rest &= ~during

@@ -65,9 +65,7 @@ class Flight(Motion):
     @cached_property
     def attitude_defined(self) -> Mask:
         """In the air, and clear of stops, of 0 g and of the easing that follows them."""
-        lost = (
-            ~self.airborne | (norm(self.flow) < self.slowest) | (norm(self.lift) < WEAKEST_LIFT)
-        )
+        lost = ~self.airborne | (norm(self.flow) < self.slowest) | (norm(self.lift) < WEAKEST_LIFT)
         if self.coordinated:
             lost |= (np.abs(self.nose[1]) > 0.98) | (np.abs(self.turn_rate) * self.window > 2.5)
         frames = self.window / self.dt

@@ -7,7 +7,18 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from wingline.validation.logged import LoggedFlight
-from wingline.validation.plots import BLUE, GREY, INK, ORANGE, RED, SKY, draw_line, legend_above, only, styled
+from wingline.validation.plots import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    RED,
+    SKY,
+    draw_line,
+    legend_above,
+    only,
+    styled,
+)
 from wingline.validation.vectors import Mask, Series, norm
 
 DETAIL = 150  # s of the busiest flying that are shown close up
@@ -31,7 +42,9 @@ def agreements(flight: LoggedFlight) -> dict[str, Agreement]:
     """Whichever of "bank" (deg), "load_factor", "airspeed" and "wind" (east, north) were logged."""
     found = {}
     for name, scale in (("bank", 180 / np.pi), ("load_factor", 1), ("airspeed", 1), ("wind", 1)):
-        parts = [f"measured_{name}{end}" for end in (("_east", "_north") if name == "wind" else ("",))]
+        parts = [
+            f"measured_{name}{end}" for end in (("_east", "_north") if name == "wind" else ("",))
+        ]
         if f"/aircraft/{parts[0]}" not in flight.track.datasets:
             continue
         derived = flight.recorded(name) * scale
@@ -55,7 +68,9 @@ def flight_and_thermals(flight: LoggedFlight) -> Figure:
     step = len(x) // 20_000 + 1
     points, climb = np.column_stack([x, -z])[::step] * scale, flight.recorded("velocity")[1, ::step]
     most = max(np.percentile(np.abs(climb), 97), 0.1)
-    lines = LineCollection(list(np.stack([points[:-1], points[1:]], axis=1)), array=climb[1:], cmap="coolwarm")
+    lines = LineCollection(
+        list(np.stack([points[:-1], points[1:]], axis=1)), array=climb[1:], cmap="coolwarm"
+    )
     lines.set(clim=(-most, most), capstyle="round")
     plan.add_collection(lines)
     plan.autoscale()
@@ -74,11 +89,26 @@ def flight_and_thermals(flight: LoggedFlight) -> Figure:
     if logged := agreements(flight).get("wind"):
         draw_line(wind, minutes, only(np.hypot(*logged.measured), logged.where), "logged", ORANGE)
     if flight.fidelity("circles"):
-        draw_line(wind, minutes, only(norm(flight.recorded("wind")), flight.airborne), "from circling", BLUE)
+        draw_line(
+            wind,
+            minutes,
+            only(norm(flight.recorded("wind")), flight.airborne),
+            "from circling",
+            BLUE,
+        )
         middles = (thermals.start + thermals.end)[own] / 120
-        wind.plot(middles, norm(thermals.wind[own].T), ".", color=INK, markersize=4, label="each thermal")
+        wind.plot(
+            middles, norm(thermals.wind[own].T), ".", color=INK, markersize=4, label="each thermal"
+        )
     else:
-        wind.text(0.5, 0.9, "No circles, so no estimate", ha="center", transform=wind.transAxes, color=GREY)
+        wind.text(
+            0.5,
+            0.9,
+            "No circles, so no estimate",
+            ha="center",
+            transform=wind.transAxes,
+            color=GREY,
+        )
     wind.sharex(height)
     wind.set(title="Wind (m/s)", xlabel="time (min)", ylim=(0, None))
     for each in (height, wind):
@@ -111,7 +141,9 @@ def derived_against_measured(flight: LoggedFlight) -> Figure:
         elif compared:
             row[1].set_axis_off()
         derived = only(flight.recorded(name) * scale, flight.judged)[near]
-        row[0].plot(flight.time[near], derived, color=BLUE, linewidth=1.2, label="from position alone")
+        row[0].plot(
+            flight.time[near], derived, color=BLUE, linewidth=1.2, label="from position alone"
+        )
         row[0].set(title=f"{title} ({unit})", xlabel="time (s)")
         legend_above(row[0])
     return figure

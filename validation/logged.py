@@ -84,9 +84,11 @@ class LoggedFlight(Flight):
 
     @cached_property
     def aloft(self) -> Mask:
-        """Clear of the wind's gradient near the ground, and of doubt about where the ground ends."""
+        """Clear of the wind's gradient near the ground, and of doubt about where that ends."""
         frames = int(limit("log_circuit").value / self.dt)
-        return self.airborne & ~vectors.widen(self.recorded("on_ground").astype(bool), frames, frames)
+        return self.airborne & ~vectors.widen(
+            self.recorded("on_ground").astype(bool), frames, frames
+        )
 
     def allowance(self, unit: str) -> float:
         """How far noise alone may carry a quantity in this unit."""
@@ -110,7 +112,7 @@ def allowing_for_noise(
         return replace(
             criterion,
             limit=criterion.limit + (-room if criterion.floor else room),
-            source=f"{criterion.source}; {room:.2g} {criterion.unit} is allowed for the log's noise",
+            source=f"{criterion.source}; with {room:.2g} {criterion.unit} for the log's noise",
             where=criterion.where & (flight.airborne if criterion.unit == "g" else flight.aloft),
         )
 
@@ -125,7 +127,9 @@ def allowing_for_noise(
 
 def continuity(flight: LoggedFlight) -> list[Criterion]:
     """How fast an unknown body may turn is unknown too."""
-    return [each for each in integrity.continuity(flight) if flight.named or each.quantity != "rotation"]
+    return [
+        each for each in integrity.continuity(flight) if flight.named or each.quantity != "rotation"
+    ]
 
 
 def _unknowable(reason: str) -> Callable[[LoggedFlight], list[Criterion]]:

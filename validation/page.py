@@ -35,10 +35,18 @@ def _pictures(flight: Motion, report: Report) -> dict[str, str]:
     if isinstance(flight, LoggedFlight):
         figures = {"Its bank and load": log_plots.derived_against_measured(flight)}
         if len(report.track.names) > 1:
-            figures = {"Its path, thermals and wind": log_plots.flight_and_thermals(flight)} | figures
-        judged = {each.name for each in report.checks if each.body == flight.name and each.status != "skipped"}
+            figures = {
+                "Its path, thermals and wind": log_plots.flight_and_thermals(flight)
+            } | figures
+        judged = {
+            each.name
+            for each in report.checks
+            if each.body == flight.name and each.status != "skipped"
+        }
         if names := [name for name in plots.PANELS if name in judged]:
-            figures["Its figures against their limits"] = plots.against_limits(flight, report.checks, names)
+            figures["Its figures against their limits"] = plots.against_limits(
+                flight, report.checks, names
+            )
         return {caption: _embedded(figure) for caption, figure in figures.items()}
     if not isinstance(flight, Flight):
         return {
@@ -59,7 +67,9 @@ def _section(report: Report) -> dict[str, object]:
     failing = {check.body for check in report.with_status("fail")}
     birds = report.track.kind == "birds"
     ranked = sorted(flights, key=lambda flight: flight.name not in failing)
-    plotted = ranked[: MOST_OF_A_FLOCK_PLOTTED if birds or report.track.logged else MOST_BODIES_PLOTTED]
+    plotted = ranked[
+        : MOST_OF_A_FLOCK_PLOTTED if birds or report.track.logged else MOST_BODIES_PLOTTED
+    ]
     if birds and report.track.read("/hall/built"):
         route = animal_plots.day_in_plan(ranked, [flight.name for flight in plotted])
     elif report.track.logged and len(flights) == 1:

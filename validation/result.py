@@ -105,6 +105,19 @@ class Report:
 
         write_page([self], path)
 
+    def _repr_html_(self) -> str:
+        from wingline.notebook import html_table
+
+        order = ("fail", "waived", "skipped", "pass")
+        rows = (
+            (check.status, check.name, check.body or "", check.figures, check.when, check.message)
+            for check in sorted(self.digest, key=lambda check: order.index(check.status))
+        )
+        verdict = f"{'Passed' if self.passed else 'Failed'}: {self.track.title}"
+        return html_table(
+            verdict, [self.tally], ("status", "check", "body", "worst", "when", ""), rows
+        )
+
     def __str__(self) -> str:
         lines = [f"{self.track.path}: {'PASSED' if self.passed else 'FAILED'} ({self.tally})"]
         lines += [f"  {check}" for check in self.digest if check.status != "pass"]

@@ -13,6 +13,7 @@ from wingline.errors import WinglineError
 
 if TYPE_CHECKING:
     from wingline._sim import Aircraft, Bird, Film, Path, Pilot, Pose, Poses, set_threads
+    from wingline.exporting import export
     from wingline.filming import contact_sheet, render, still
     from wingline.scenario import load
     from wingline.swarm import Swarm
@@ -34,6 +35,7 @@ __all__ = [
     "Track",
     "WinglineError",
     "contact_sheet",
+    "export",
     "load",
     "open",
     "render",
@@ -45,6 +47,7 @@ __all__ = [
 # Each module is imported on first use, so that the command line starts quickly.
 _HOMES = {
     "_sim": ("Aircraft", "Bird", "Film", "Path", "Pilot", "Pose", "Poses", "set_threads"),
+    "exporting": ("export",),
     "filming": ("contact_sheet", "render", "still"),
     "scenario": ("load",),
     "swarm": ("Swarm",),

@@ -29,9 +29,7 @@ def _texts(cells: "pd.Series[Any]") -> "pd.Series[str]":
 class Cells:
     """Reads the cells of one table, which has one decimal mark and one order of dates."""
 
-    def __init__(
-        self, source: str, numeric: Sequence["pd.Series[Any]"], separator: str
-    ) -> None:
+    def __init__(self, source: str, numeric: Sequence["pd.Series[Any]"], separator: str) -> None:
         self.source = source
         texts = [_texts(cells) for cells in numeric if _is_text(cells)]
         # A mark is decimal if it is not followed by exactly three digits, or could not be grouping.
@@ -57,6 +55,8 @@ class Cells:
         if _is_text(cells):
             text = _texts(cells).str.replace("\u2212", "-")
             text = text.str.replace("[ \u00a0\u202f'\u2019\u00b0]", "", regex=True)
+            if text.str.endswith((")", "-")).any():  # an accountant's minus
+                text = text.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)
             if not self.decimal_comma:
                 text = text.str.replace(r",(?=\d{3}\b)", "", regex=True)
             elif not self._mixed:
@@ -99,7 +99,12 @@ class Cells:
         usual = np.nanmedian(numbers)
         if column.unit not in (*DURATIONS, "", "utc"):
             self.refuse(column, f"is in '{column.unit}'; times are in {', '.join(DURATIONS)}")
-        if column.unit not in DURATIONS and 2e4 < usual < 8e4 and "date" in column.title.lower():
+        if (
+            column.unit not in DURATIONS
+            and 2e4 < usual < 8e4
+            and ("date" in column.title.lower() or 0 < np.nanmedian(np.diff(numbers)) < 1e-3)
+        ):
+            # A spreadsheet's days: as seconds, these would be thousands of fixes in each.
             return np.round((numbers - SPREADSHEET_EPOCH) * DAY, 3), True, False
         if column.unit not in DURATIONS and usual > 1e11:
             self.refuse(column, "is too large to be seconds; give its unit, as in 'time (ms)'")

@@ -84,7 +84,7 @@ def place_roles(columns: dict[str, Column]) -> tuple[str, ...]:
     """The three roles that give a place; empty if the columns do not."""
     heights = ("altitude", "up", "z", "down")
     for level in (("east", "north"), ("latitude", "longitude"), ("x", "y")):
-        order = ("z", *heights) if level[0] == "x" else heights
+        order = ("z", *heights) if "x" in level else heights
         height = next((role for role in order if role in columns), None)
         if height and all(role in columns for role in level):
             geodetic = "latitude" in columns and "longitude" in columns and "altitude" in columns

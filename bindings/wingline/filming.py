@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from itertools import chain, islice
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import chain, islice
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +18,7 @@ from wingline import _sim
 from wingline.errors import WinglineError
 from wingline.highlights import highlights as best_shots
 from wingline.highlights import subjects
+from wingline.notebook import Clip, Still
 from wingline.output import pending
 from wingline.parts import Parts
 from wingline.readout import figures_at, with_readout
@@ -32,6 +33,8 @@ Size = tuple[int, int]
 Pins = Mapping[str, float | Sequence[float]]
 Progress = Callable[[int, int], None]  # frames done, and frames in all
 
+LEAST_PNG_BYTES = 0.5  # a pixel
+LEAST_FILM_BYTES = 0.002  # a pixel, in its part and again in the whole
 SHEET_COLUMNS = 3
 MOST_SHOTS_ON_A_SHEET = 120
 
@@ -122,7 +125,7 @@ def still(
     flash: float | None = None,
     pins: Pins | None = None,
     readout: bool = False,
-) -> Pixels:
+) -> Still:
     """The frame nearest to a time, as sRGB bytes shaped [row, column, RGB].
 
     `flash` forces the discharge's level, from 0 to 1. `pins` holds settings of the photograph,
@@ -131,7 +134,7 @@ def still(
     track = open_track(track)
     frame = film_frame(track, at)
     pixels = Look.of(quality, size, flash, pins).renderer(track.path).draw(frame)
-    return _captioner(track, readout)(frame, pixels)[..., :3]
+    return _captioner(track, readout)(frame, pixels)[..., :3].view(Still)
 
 
 def contact_sheet(
@@ -141,7 +144,7 @@ def contact_sheet(
     size: Size | None = None,
     flash: float | None = None,
     pins: Pins | None = None,
-) -> Pixels:
+) -> Still:
     """The middle frame of every shot, or of the highlights among very many. `size` is a frame's."""
     track = open_track(track)
     shots = track.shots
@@ -164,7 +167,7 @@ def contact_sheet(
         line = top + look.size[1] + caption * 0.55
         pen.text((left, line), f"{index + 1}   {name}", (225, 226, 228), font, "lm")
         pen.text((left + look.size[0], line), f"{middle:.1f} s", (140, 143, 148), font, "rm")
-    return np.asarray(sheet)
+    return np.asarray(sheet).view(Still)
 
 
 def render(
@@ -182,7 +185,7 @@ def render(
     readout: bool = False,
     scheduler: str | None = None,
     progress: Progress | None = None,
-) -> None:
+) -> Clip:
     """Writes a film with its sound to an .mp4 file, or numbered PNG frames into a folder.
 
     With `scheduler`, the address of a Dask scheduler, its workers draw the frames. A film that
@@ -217,20 +220,28 @@ def render(
             yield caption(frame, pixels)
 
     if to_folder:
+        _sim.require_room(path, total * math.prod(look.size) * LEAST_PNG_BYTES)
         digits = max(5, len(str(track.frame_count * track.subframes)))
         for frame, pixels in zip(chain(*runs), pictures(runs), strict=True):
             write_png(pixels, path / f"frame-{frame:0{digits}}.png")
-        return
+        return Clip(path)
 
     with Parts(path, track.path, f"{look} {readout}", runs) as parts:
         missing = parts.missing()
+        _sim.require_room(
+            path, (total + sum(map(len, missing))) * math.prod(look.size) * LEAST_FILM_BYTES
+        )
         with closing(pictures(missing)) as stream:
             for run in missing:
                 encoder = None
                 try:
                     for pixels in islice(stream, len(run)):
                         encoder = encoder or _render.Encoder(
-                            parts.path_of(run), path, look.size, quality, track.fps * track.subframes
+                            parts.path_of(run),
+                            path,
+                            look.size,
+                            quality,
+                            track.fps * track.subframes,
                         )
                         encoder.write(pixels)
                     if encoder:
@@ -239,3 +250,4 @@ def render(
                     del encoder  # a traceback would keep ffmpeg and its temporary files alive
         listed = [(parts.path_of(run).name, run.start, len(run)) for run in parts.runs]
         _render.join_parts(path, parts.folder, listed, stage)
+    return Clip(path)

@@ -24,7 +24,9 @@ def highlights(track: Track) -> list[int]:
         return track.read(f"/aircraft/{field}")[frames, subject]
 
     def mean(values: np.ndarray) -> np.ndarray:
-        return np.bincount(shot_of, values, count) / np.maximum(np.bincount(shot_of, minlength=count), 1)
+        return np.bincount(shot_of, values, count) / np.maximum(
+            np.bincount(shot_of, minlength=count), 1
+        )
 
     flying, shown = mean(~own("on_ground")), mean(own("valid")) == 1
     climb, bank = mean(own("velocity")[:, 1]), mean(np.abs(own("bank")))

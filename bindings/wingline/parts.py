@@ -21,7 +21,9 @@ class Parts:
 
     def __init__(self, film: Path, track: Path, settings: str, runs: Sequence[range]) -> None:
         self.film = film
-        self.runs = [run[i : i + FRAMES_A_PART] for run in runs for i in range(0, len(run), FRAMES_A_PART)]
+        self.runs = [
+            run[i : i + FRAMES_A_PART] for run in runs for i in range(0, len(run), FRAMES_A_PART)
+        ]
         name = hashlib.sha256(os.fsencode(film.name)).hexdigest()[:12]
         self.folder = film.absolute().parent / f".wingline-{name}.parts"
         with track.open("rb") as file:
@@ -50,7 +52,9 @@ class Parts:
             stale.unlink()
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
         if kind is None:
             shutil.rmtree(self.folder)
         with suppress(OSError):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,9 @@ def font(pixels: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(max(pixels, 8))
 
 
-def figures(speed: float, height: float, climb: float, bank: float, load: float) -> list[tuple[str, str]]:
+def figures(
+    speed: float, height: float, climb: float, bank: float, load: float
+) -> list[tuple[str, str]]:
     """Labels and values, from SI units and radians."""
     side = "" if abs(bank) < math.radians(0.5) else " R" if bank > 0 else " L"
     return [
@@ -42,19 +44,56 @@ def figures_at(track: Track, frame: int, body: int) -> list[tuple[str, str]]:
     return figures(*map(float, values))
 
 
-def draw_figures(picture: Image.Image, shown: Sequence[tuple[str, str]], bottom: float) -> None:
-    """A strip at the left of an RGB picture, down to the row `bottom`."""
-    unit = picture.height / 72
-    pen = ImageDraw.Draw(picture, "RGBA")
-    left, top, pitch = 2.5 * unit, bottom - 6.6 * unit, 11.5 * unit
-    pen.rounded_rectangle((left, top, left + pitch * len(shown) + unit, bottom), unit, PANEL)
+@lru_cache(1024)
+def _lettering(words: str, pixels: float) -> Image.Image:
+    letters = font(pixels)
+    mask = Image.new(
+        "L", (math.ceil(letters.getlength(words)) + 2, math.ceil(1.35 * max(pixels, 8)))
+    )
+    ImageDraw.Draw(mask).text((0, round(max(pixels, 8))), words, 255, letters, "ls")
+    return mask
+
+
+def write(
+    picture: Image.Image,
+    at: tuple[float, float],
+    words: str,
+    pixels: float,
+    colour: tuple[int, int, int] = BRIGHT,
+    right: bool = False,
+) -> None:
+    """One line, from the left end of its baseline or the `right`."""
+    mask = _lettering(words.replace("\n", " "), pixels)
+    picture.paste(
+        (*colour, 255),
+        (round(at[0]) - right * mask.width, round(at[1]) - round(max(pixels, 8))),
+        mask,
+    )
+
+
+def panel(
+    width: float, height: float, radius: float, colour: tuple[int, ...] = PANEL
+) -> Image.Image:
+    picture = Image.new("RGBA", (round(width), round(height)))
+    ImageDraw.Draw(picture).rounded_rectangle(
+        (0, 0, picture.width - 1, picture.height - 1), radius, colour
+    )
+    return picture
+
+
+def figures_panel(shown: Sequence[tuple[str, str]], unit: float) -> Image.Image:
+    """`unit` is a 72nd of the picture's height."""
+    pitch = 11.5 * unit
+    strip = panel(pitch * len(shown) + unit, 6.6 * unit, unit)
     for index, (label, value) in enumerate(shown):
-        x = left + 1.5 * unit + index * pitch
-        pen.text((x, top + 2.3 * unit), label, DIM, font(1.35 * unit), "ls")
-        pen.text((x, top + 5.2 * unit), value, BRIGHT, font(2.3 * unit), "ls")
+        write(strip, (1.5 * unit + index * pitch, 2.3 * unit), label, 1.35 * unit, DIM)
+        write(strip, (1.5 * unit + index * pitch, 5.2 * unit), value, 2.3 * unit)
+    return strip
 
 
 def with_readout(pixels: NDArray[np.uint8], shown: Sequence[tuple[str, str]]) -> NDArray[np.uint8]:
     picture = Image.fromarray(pixels).convert("RGB")
-    draw_figures(picture, shown, picture.height * (1 - 2.5 / 72))
+    margin = round(2.5 * picture.height / 72)
+    strip = figures_panel(shown, picture.height / 72)
+    picture.paste(strip, (margin, picture.height - margin - strip.height), strip)
     return np.asarray(picture.convert("RGBA"))

@@ -36,7 +36,9 @@ def _draw(track: bytes, look: Look, frames: Sequence[int]) -> list[Pixels]:
         return [_renderers[key].draw(frame) for frame in frames]
 
 
-def draw_on_cluster(address: str, track: Path, look: Look, frames: Sequence[int]) -> Iterator[Pixels]:
+def draw_on_cluster(
+    address: str, track: Path, look: Look, frames: Sequence[int]
+) -> Iterator[Pixels]:
     """Yields the frames in order, with only a few tasks in hand at a time."""
     with connect(address) as client:
         from distributed import KilledWorker

@@ -1,6 +1,5 @@
 """Scenarios and logs in, films out."""
 
-import json
 from collections.abc import Mapping
 from importlib.resources import files
 from os import PathLike
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wingline import _sim
+from wingline.toml_text import toml_value
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -53,16 +53,4 @@ def load(
 
 
 def _pairs(changes: Mapping[str, object]) -> list[tuple[str, str]]:
-    return [(key, new if isinstance(new, str) else _toml(new)) for key, new in changes.items()]
-
-
-def _toml(value: object) -> str:
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_toml(key)} = {_toml(new)}" for key, new in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_toml, value)) + "]"
-    if isinstance(value, str | bool):
-        return json.dumps(value, ensure_ascii=False)
-    return str(value)
+    return [(key, new if isinstance(new, str) else toml_value(new)) for key, new in changes.items()]

@@ -2,22 +2,29 @@
 
 from typing import Any
 
+from wingline.errors import WinglineError
 from wingline.track import Track
 
 
-def _row(track: Track, group: str, frame: int) -> dict[str, Any]:
-    """Every dataset of a group that runs over time, at one frame."""
-    return {
-        name: track.read_frames(f"/{group}/{name}", frame, 1)[0].tolist()
-        for name in dir(track.group(group))
-        if name not in ("name", "wingbeat_frequency", "span")
-    }
+def _values(track: Track, dataset: str, frame: int | None = None) -> list[Any]:
+    """One for each place on its axes, of which a vector's own is not counted."""
+    flat = track.listed(dataset) if frame is None else track.listed(dataset, frame, 1)
+    shape = track.shape(dataset)
+    axes = 2 if dataset.startswith(f"/{track.kind}/") else 1
+    return (
+        [flat[i : i + shape[-1]] for i in range(0, len(flat), shape[-1])] if shape[axes:] else flat
+    )
 
 
-def _records(track: Track, name: str) -> list[dict[str, Any]]:
-    group = track.group(name)
-    columns = {field: getattr(group, field).tolist() for field in dir(group)}
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+def _records(track: Track, group: str, frame: int | None = None) -> list[dict[str, Any]]:
+    """A list's items or, at a frame, the state of each body in the group."""
+    fields = dir(track.group(group))
+    if frame is not None:
+        fields = [field for field in fields if field not in ("name", "wingbeat_frequency", "span")]
+    columns = [_values(track, f"/{group}/{field}", frame) for field in fields]
+    if len({len(column) for column in columns}) != 1:
+        raise WinglineError(f"{track.path}: the track is damaged: /{group} has the wrong shape")
+    return [dict(zip(fields, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def summarise(track: Track, at: float | None = None) -> dict[str, Any]:
@@ -40,20 +47,16 @@ def summarise(track: Track, at: float | None = None) -> dict[str, Any]:
         summary["log"] = {
             "start_time": track.start_time,
             "notes": track.notes,
-            "fixes": {name: getattr(tally, name).item() for name in dir(tally)},
+            "fixes": {name: track.listed(f"/log/tally/{name}")[0] for name in dir(tally)},
             **{name: _records(track, f"log/{name}") for name in ("flights", "thermals", "gaps")},
         }
     if at is not None:
         frame = track.frame_at(at)
-        bodies = _row(track, track.kind, frame)
         summary["at"] = {
             "time": frame / track.fps,
             "frame": frame,
-            "camera": _row(track, "camera", frame),
-            "sky": _row(track, "sky", frame),
-            track.kind: {
-                name: {field: values[body] for field, values in bodies.items()}
-                for body, name in enumerate(track.names)
-            },
+            "camera": _records(track, "camera", frame)[0],
+            "sky": _records(track, "sky", frame)[0],
+            track.kind: dict(zip(track.names, _records(track, track.kind, frame), strict=False)),
         }
     return summary

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -56,7 +57,10 @@ class Options:
 
 
 def _split(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line[:100_000].strip(" \r\n\0")], delimiter=separator, skipinitialspace=True), [])
+    return next(
+        csv.reader([line[:100_000].strip(" \r\n\0")], delimiter=separator, skipinitialspace=True),
+        [],
+    )
 
 
 def _find_header(source: str, lines: list[str]) -> tuple[int, str]:
@@ -65,7 +69,9 @@ def _find_header(source: str, lines: list[str]) -> tuple[int, str]:
             columns = find_columns(_split(line.lstrip("# "), separator))
             if "time" in columns and place_roles(columns):
                 return number, separator
-    raise WinglineError(f"{source}: none of its first {HEADER_WITHIN} lines names the columns {NEEDED}")
+    raise WinglineError(
+        f"{source}: none of its first {HEADER_WITHIN} lines names the columns {NEEDED}"
+    )
 
 
 def _is_units(cells: list[str]) -> bool:
@@ -79,12 +85,15 @@ def read_table(path: Path, options: Options) -> _sim.Log:
         if path.stat().st_size > LARGEST_TABLE:
             raise WinglineError(f"{source}: too large; it may have {LARGEST_TABLE >> 20} MiB")
         text = path.read_text(encoding="utf-8-sig", errors="replace").rstrip("\0\x1a")
+        text = unicodedata.normalize("NFKC", text)
     except OSError as error:
         raise WinglineError(f"{source}: cannot read: {error.strerror}") from error
     lines = list(islice(io.StringIO(text), HEADER_WITHIN))
     header, separator = _find_header(source, lines)
     titles = _split(lines[header].lstrip("# "), separator)
-    above, below = (_split("".join(lines[max(i, 0) : i + 1]), separator) for i in (header - 1, header + 1))
+    above, below = (
+        _split("".join(lines[max(i, 0) : i + 1]), separator) for i in (header - 1, header + 1)
+    )
     columns = find_columns(titles, below if _is_units(below) else above if _is_units(above) else [])
 
     # A last line that lacks its ending and some of its cells may end in half a number.
@@ -103,7 +112,6 @@ def read_table(path: Path, options: Options) -> _sim.Log:
             na_values=[""],
             skipinitialspace=True,
             low_memory=False,
-            float_precision="round_trip",
         )
     except pd.errors.ParserError as error:
         raise WinglineError(f"{source}: not a table: {str(error).strip()}") from error
@@ -138,7 +146,9 @@ class _Table:
         self.source, self.columns, self.options, self.notes = source, columns, options, notes
         self.roles = place_roles(columns)
         self.geodetic = self.roles[0] == "latitude"
-        self.table = table.dropna(how="all", subset=[columns[role].index for role in ("time", *self.roles)])
+        self.table = table.dropna(
+            how="all", subset=[columns[role].index for role in ("time", *self.roles)]
+        )
         if self.table.empty:
             raise WinglineError(f"{source}: it has a header and no rows")
         numeric = [self[role] for role in ("time", *self.roles)]
@@ -170,27 +180,37 @@ class _Table:
 
     def _places(self) -> Numbers:
         if self.geodetic:
-            return np.column_stack([*map(self._degrees, self.roles[:2]), self._length(self.roles[2])])
+            return np.column_stack(
+                [*map(self._degrees, self.roles[:2]), self._length(self.roles[2])]
+            )
         up = "z"
         if self.roles[0] == "x":
             up = self.options.up if self.roles[2] == "z" else up
-            unitless = not (self.options.unit or all(self.columns[role].unit for role in self.roles))
+            unitless = not (
+                self.options.unit or all(self.columns[role].unit for role in self.roles)
+            )
             asked = [] if up else ["which axis is up with --set log.up=z (or y, -z, -y)"]
             asked += ["their unit with --set log.unit=m (or ft, cm, mm, km)"] if unitless else []
             if asked:
-                raise WinglineError(f"{self.source}: x, y and z are ambiguous; say {', and '.join(asked)}")
+                raise WinglineError(
+                    f"{self.source}: x, y and z are ambiguous; say {', and '.join(asked)}"
+                )
         places = np.column_stack([self._length(role) for role in self.roles])
         places[:, 2] *= -1 if self.roles[2] == "down" else 1
         return places @ np.transpose(AXES[up])
 
     def _times(self) -> tuple[Numbers, bool]:
         dates = self["date"] if "date" in self.columns else None
-        times, dated, utc = self.cells.times(self.columns["time"], self["time"], dates, self.options.date_order)
+        times, dated, utc = self.cells.times(
+            self.columns["time"], self["time"], dates, self.options.date_order
+        )
         if utc or not dated:
             return times, dated
         if "offset" in self.columns:
             offsets = self["offset"].astype(str)
-            return times - offsets.map({each: _offset(each) for each in offsets.unique()}).to_numpy(float), True
+            return times - offsets.map({each: _offset(each) for each in offsets.unique()}).to_numpy(
+                float
+            ), True
         if not (zone := self.options.time_zone):
             self.notes.append("its times name no zone and are read as UTC; see log.time_zone")
             return times, True
@@ -217,7 +237,10 @@ class _Table:
             if role in self.columns:
                 found["load_factor"] = self.cells.numbers(self[role]) + level
         if given("wind_speed", SPEEDS) and given("wind_from", ANGLES):
-            speed, bearing = self._in_units("wind_speed", SPEEDS, ""), self._in_units("wind_from", ANGLES, "")
+            speed, bearing = (
+                self._in_units("wind_speed", SPEEDS, ""),
+                self._in_units("wind_from", ANGLES, ""),
+            )
             found |= {"wind_east": -speed * np.sin(bearing), "wind_north": -speed * np.cos(bearing)}
         return found
 
@@ -238,11 +261,20 @@ class _Table:
         usable &= self[self.roles[2]].notna().to_numpy()
         for role, words in (("valid", "0|0.0|false|no|v"), ("fix", "nosoln")):
             if role in self.columns:
-                usable &= ~self[role].astype(str).str.strip().str.lower().isin(words.split("|")).to_numpy()
+                usable &= (
+                    ~self[role]
+                    .astype(str)
+                    .str.strip()
+                    .str.lower()
+                    .isin(words.split("|"))
+                    .to_numpy()
+                )
         log = _sim.Log(self.source, self.geodetic, dated, int((~usable).sum()), self.notes)
         for name, every in self._bodies().items():
             rows = every[usable[every]]
-            log.add(name, times[rows], places[rows], {key: each[rows] for key, each in measured.items()})
+            log.add(
+                name, times[rows], places[rows], {key: each[rows] for key, each in measured.items()}
+            )
         return log
 
 

@@ -1,14 +1,19 @@
 """Recorded tracks."""
 
+from __future__ import annotations
+
 from os import PathLike
 from pathlib import Path
 from textwrap import shorten
-from typing import Any
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from wingline import _sim
 from wingline.errors import WinglineError
+
+if TYPE_CHECKING:  # `wingline info` starts without these
+    from numpy.typing import NDArray
+    from pandas import DataFrame
+    from xarray import Dataset
 
 KINDS = ("aircraft", "birds", "swarm")  # of body; a track has the group of one
 
@@ -16,7 +21,7 @@ KINDS = ("aircraft", "birds", "swarm")  # of body; a track has the group of one
 class Group:
     """A group's datasets as attributes: ``track.sky.storm``, or a body's: ``track["A"].bank``."""
 
-    def __init__(self, track: "Track", group: str, body: int | None = None) -> None:
+    def __init__(self, track: Track, group: str, body: int | None = None) -> None:
         self._track, self._prefix, self._body = track, f"/{group}/", body
 
     def __dir__(self) -> list[str]:
@@ -55,7 +60,7 @@ class Track:
         self.duration = self.frame_count / self.fps
         self.datasets = self._reader.datasets
         self.kind = next((kind for kind in KINDS if f"/{kind}/name" in self.datasets), KINDS[0])
-        self.names: list[str] = self.read(f"/{self.kind}/name").tolist()
+        self.names: list[str] = self.listed(f"/{self.kind}/name")
         self._indices = {name: index for index, name in enumerate(self.names)}
 
     def read(self, dataset: str) -> NDArray[Any]:
@@ -68,6 +73,22 @@ class Track:
     def read_frames(self, dataset: str, first: int, count: int) -> NDArray[Any]:
         """Some rows of a dataset, without reading or keeping the rest."""
         return self._reader.read(dataset, first, count)
+
+    def listed(self, dataset: str, first: int = 0, count: int = 0) -> list[Any]:
+        """All of a dataset, or some rows, as one flat list."""
+        return self._reader.listed(dataset, first, count)
+
+    def to_xarray(self) -> Dataset:
+        """The bodies' datasets over time and name, each with its units."""
+        from wingline.exporting import to_xarray
+
+        return to_xarray(self)
+
+    def to_pandas(self) -> DataFrame:
+        """A row for each body at each frame. ``attrs["units"]`` has each column's units."""
+        from wingline.exporting import to_pandas
+
+        return to_pandas(self)
 
     def insects(self, frame: int) -> NDArray[Any]:
         """Every insect's position at one frame, in metres, as [insect, 3]."""
@@ -84,6 +105,9 @@ class Track:
 
     def shape(self, dataset: str) -> tuple[int, ...]:
         return tuple(self._reader.shape(dataset))
+
+    def units(self, dataset: str) -> str:
+        return self._reader.units(dataset)
 
     def frame_at(self, time: float) -> int:
         """The frame nearest to a time in seconds."""
@@ -112,7 +136,7 @@ class Track:
     @property
     def notes(self) -> list[str]:
         """Of a log: what was dropped, and what could not be known."""
-        return self.read("/log/notes").tolist() if self.logged else []
+        return self.listed("/log/notes") if self.logged else []
 
     @property
     def sky(self) -> Group:
@@ -140,6 +164,11 @@ class Track:
     @property
     def _cast(self) -> str:
         return shorten(", ".join(self.names), 400, placeholder=" ...")
+
+    def _repr_html_(self) -> str:
+        from wingline.notebook import track_html
+
+        return track_html(self)
 
     def __repr__(self) -> str:
         return f"<Track {self.title}: {self.duration:g} s, {self._cast}>"

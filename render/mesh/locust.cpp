@@ -27,6 +27,18 @@ void add_limb(Mesh& mesh, const Vec3& from, const Vec3& to, double radius, doubl
 
 }  // namespace
 
+LocustPosture locust_posture(const Vec3& velocity, std::size_t id) {
+  constexpr double kNoseUp = 7.4 * kDegree;  // in free flight
+  constexpr double kAtRest = 0.5;            // m/s
+  const double flying = ramp(velocity.norm(), 0.4 * kAtRest, 2 * kAtRest);
+  const auto own = static_cast<double>(id % 1009);
+  const Vec3 nose =
+      mix(direction(own, 0.5 + 0.5 * std::sin(own * own)), velocity.normalized(), flying);
+  return {wings_level(nose) * rotation(Vec3::UnitX(), -kNoseUp) *
+              rotation(Vec3::UnitZ(), 0.35 * std::sin(own * 3)),
+          flying};
+}
+
 Mesh locust_body() {
   Mesh mesh;
   mesh.add_sheet(8, 16, [](double u, double v) {

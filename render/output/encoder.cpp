@@ -5,6 +5,7 @@
 
 #include "render/output/sound.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/interrupt.hpp"
 
 namespace wingline {
 namespace {
@@ -31,11 +32,11 @@ Encoder::Encoder(const std::filesystem::path& path, const std::string& name, Siz
     : Ffmpeg(path, name, "/", encoding(size, quality, fps)) {}
 
 void join_parts(const std::filesystem::path& film, const std::filesystem::path& folder,
-                const std::vector<FilmPart>& parts, const Stage& stage,
-                const std::function<void()>& pause) {
+                const std::vector<FilmPart>& parts, const Stage& stage) {
   std::ofstream list(folder / "parts.txt");
   for (const FilmPart& part : parts) {
-    list << text("file ", part.file, "\nduration ", static_cast<double>(part.count) / stage.fps(), "\n");
+    list << text("file ", part.file, "\nduration ", static_cast<double>(part.count) / stage.fps(),
+                 "\n");
   }
   if (!list.flush()) throw Error(film.string(), ": cannot write: ", std::strerror(errno));
 
@@ -47,9 +48,10 @@ void join_parts(const std::filesystem::path& film, const std::filesystem::path& 
                  "-movflags", "+faststart"});
   // clang-format on
   for (const FilmPart& part : parts) {
-    pause();
+    allow_interrupt();
     const std::vector<float> samples = soundtrack(stage, part.first, part.count);
-    ffmpeg.write({reinterpret_cast<const std::uint8_t*>(samples.data()), samples.size() * sizeof(float)});
+    ffmpeg.write(
+        {reinterpret_cast<const std::uint8_t*>(samples.data()), samples.size() * sizeof(float)});
   }
   ffmpeg.finish();
 }

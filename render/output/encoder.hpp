@@ -1,8 +1,6 @@
 // A film is encoded in parts, so that a long one can be resumed, and these are then joined.
 #pragma once
 
-#include <functional>
-
 #include "render/output/ffmpeg.hpp"
 #include "render/quality.hpp"
 #include "render/stage.hpp"
@@ -17,14 +15,12 @@ class Encoder : public Ffmpeg {
 };
 
 struct FilmPart {
-  std::string file;  // a plain name, in the parts' folder
+  std::string file;                  // a plain name, in the parts' folder
   std::size_t first = 0, count = 0;  // frames of the stage
 };
 
-/// Joins finished parts without encoding them again, and adds their sound. `pause` is called often,
-/// and may throw.
+/// Joins finished parts without encoding them again, and adds their sound.
 void join_parts(const std::filesystem::path& film, const std::filesystem::path& folder,
-                const std::vector<FilmPart>& parts, const Stage& stage,
-                const std::function<void()>& pause);
+                const std::vector<FilmPart>& parts, const Stage& stage);
 
 }  // namespace wingline

@@ -80,8 +80,7 @@ void Ffmpeg::fail() {
   succeeded();
   std::string cause;
   std::getline(std::ifstream(log_.path()), cause);
-  throw Error(name_,
-              ": ffmpeg failed: ", cause.empty() ? "it gave no cause" : cause);
+  throw Error(name_, ": ffmpeg failed: ", cause.empty() ? "it gave no cause" : cause);
 }
 
 void Ffmpeg::finish() {

@@ -61,8 +61,7 @@ std::vector<Thunder> thunders(const Stage& stage, double from, double until) {
   for (std::size_t i = 0; i < stage.strikes().size(); ++i) {
     const Strike& strike = stage.strikes()[i];
     const double frame = std::ceil(strike.time * stage.fps() - 1e-6);
-    if (strike.time > until || frame < 0 ||
-        frame >= static_cast<double>(stage.frame_count()))
+    if (strike.time > until || frame < 0 || frame >= static_cast<double>(stage.frame_count()))
       continue;
     const CameraState camera = stage.camera(static_cast<std::size_t>(frame));
     const Vec3 offset = camera.orientation.conjugate() * (strike.position - camera.position);

@@ -6,8 +6,8 @@
 
 namespace wingline {
 
-inline constexpr int kSampleRate = 48000;      // Hz
-inline constexpr double kSpeedOfSound = 343;   // m/s
+inline constexpr int kSampleRate = 48000;     // Hz
+inline constexpr double kSpeedOfSound = 343;  // m/s
 
 /// Wind, rain and thunder for some frames, as [sample, left and right]. A sample is a function of
 /// the track and its time, so runs join without a seam. Thunder is heard from where the camera

@@ -6,7 +6,9 @@ namespace wingline {
 
 Land::Land(const Site& site, const Quality& quality)
     : site_(site),
-      crust_(gl::upload(site.country ? farmland(std::min(3 * quality.ground_texels, 4096)) : salt_crust(quality.ground_texels), GL_RGBA8, gl::Tiling::kAllWithMipmaps)),
+      crust_(gl::upload(site.country ? farmland(std::min(3 * quality.ground_texels, 4096))
+                                     : salt_crust(quality.ground_texels),
+                        GL_RGBA8, gl::Tiling::kAllWithMipmaps)),
       mottling_(gl::upload(mottling(quality.ground_texels), GL_RGBA8, gl::Tiling::kAllWithMipmaps)),
       mountains_(gl::upload(mountain_ring(std::min(6 * quality.ground_texels, 8192)), GL_RGBA16F,
                             gl::Tiling::kAcross)) {}

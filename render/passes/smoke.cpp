@@ -146,11 +146,8 @@ std::vector<NearInsect> SmokePass::gather(const Moment& now, const View& view) {
 
     const InsectTraits& own = stage_.insect_traits()[id];
     const double phase = kTwoPi * own.wingbeat_frequency * now.time + own.wingbeat_offset;
-    const Vec3 moved =
-        (others[id] - places_[id]).cast<double>() / apart;
     const Vec3 velocity =
-        moved -
-        stage_.farm().wind * clamp01((places_[id].y() - 1.1 * stage_.farm().crop_height) / 2);
+        stage_.through_air((others[id] - places_[id]).cast<double>() / apart, places_[id].y());
     if (scale * kLocustSpan > kModelFrom) {
       near.push_back({places_[id].cast<double>(), velocity, phase, sunlit_[id], id});
       continue;

@@ -6,9 +6,9 @@ namespace wingline {
 namespace {
 
 // All chosen by eye.
-constexpr double kFullClimb = 0.22;    // spans a second: 3.3 m/s for a sailplane
-constexpr double kRadius = 0.006;      // spans
-constexpr double kThinnest = 0.0017;   // of the picture's height
+constexpr double kFullClimb = 0.22;   // spans a second: 3.3 m/s for a sailplane
+constexpr double kRadius = 0.006;     // spans
+constexpr double kThinnest = 0.0017;  // of the picture's height
 constexpr double kStepsASecond = 6;
 constexpr std::size_t kMostPoints = 400'000;  // that are read for one frame
 
@@ -25,8 +25,9 @@ std::vector<Streak> climb_trails(const Stage& stage, const Moment& now, const Vi
   if (now.camera.trail <= 0) return {};
   const TrackReader& track = stage.track();
   const double fps = track.header().fps;
-  const double length = std::min({now.camera.trail, kLongestTrail,
-                                  static_cast<double>(kMostPoints) / (fps * static_cast<double>(now.bodies))});
+  const double length =
+      std::min({now.camera.trail, kLongestTrail,
+                static_cast<double>(kMostPoints) / (fps * static_cast<double>(now.bodies))});
   const std::size_t last = now.frame / track.subframes();
   const std::size_t first = last - std::min(last, static_cast<std::size_t>(length * fps));
   const std::size_t count = last - first + 1;
@@ -40,24 +41,34 @@ std::vector<Streak> climb_trails(const Stage& stage, const Moment& now, const Vi
   for (std::size_t body = 0; body < now.bodies; ++body) {
     const double span = stage.outlines()[body].span;
     const auto place = [&](std::size_t row) -> Vec3 {
-      return Vec3(&places[3 * ((row - first) * now.bodies + body)]) - Vec3::UnitY() * now.camera.ground;
+      return Vec3(&places[3 * ((row - first) * now.bodies + body)]) -
+             Vec3::UnitY() * now.camera.ground;
     };
-    const auto known = [&](std::size_t row) { return valid[(row - first) * now.bodies + body] != 0; };
+    const auto known = [&](std::size_t row) {
+      return valid[(row - first) * now.bodies + body] != 0;
+    };
     // The points keep their places from frame to frame, so the line does not crawl.
-    const auto stride = static_cast<std::size_t>(std::ceil(fps * std::min(span / 15, 1.0) / kStepsASecond));
-    for (std::size_t row = (first + stride - 1) / stride * stride; row + stride <= last; row += stride) {
+    const auto stride =
+        static_cast<std::size_t>(std::ceil(fps * std::min(span / 15, 1.0) / kStepsASecond));
+    for (std::size_t row = (first + stride - 1) / stride * stride; row + stride <= last;
+         row += stride) {
       if (!known(row) || !known(row + stride)) continue;
       const Vec3 from = place(row);
       const Vec3 to = place(row + stride);
       const double age = now.time - static_cast<double>(row + stride) / fps;
       const double range = (to - view.eye).norm();
       // It starts clear of the tail, and gives way to the lens.
-      const double clear = std::max(ramp((to - now.aircraft(body).position).norm(), 0.3 * span, 1.2 * span), ramp(age, 2, 3));
-      const double opacity = 0.95 * clear * (1 - ramp(age, 0.6 * length, length)) * ramp(range, 0.5 * span, 1.6 * span);
+      const double clear = std::max(
+          ramp((to - now.aircraft(body).position).norm(), 0.3 * span, 1.2 * span), ramp(age, 2, 3));
+      const double opacity = 0.95 * clear * (1 - ramp(age, 0.6 * length, length)) *
+                             ramp(range, 0.5 * span, 1.6 * span);
       if (!(opacity > 0)) continue;
       const double climb = (to.y() - from.y()) * fps / static_cast<double>(stride);
-      const double radius = std::max(kRadius * span, kThinnest * range * view.pixel_angle * view.size.height);
-      streaks.push_back({from, to, radius, climb_colour(climb / (kFullClimb * std::max(span, 2.0))) * opacity, opacity});
+      const double radius =
+          std::max(kRadius * span, kThinnest * range * view.pixel_angle * view.size.height);
+      streaks.push_back({from, to, radius,
+                         climb_colour(climb / (kFullClimb * std::max(span, 2.0))) * opacity,
+                         opacity});
     }
   }
   return streaks;

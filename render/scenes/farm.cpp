@@ -10,9 +10,6 @@
 namespace wingline {
 namespace {
 
-constexpr double kNoseUp = 7.4 * kDegree;  // in free flight
-constexpr double kAtRest = 0.5;            // m/s
-
 gl::Triangles upload(const Mesh& mesh) {
   gl::Rows rows;
   for (const Vertex& vertex : mesh.vertices) {
@@ -65,12 +62,7 @@ class FarmScene final : public Scene {
   /// A wing is drawn where it is in two of a pixel's four samples, and a little before and after in
   /// the others, which makes it both translucent and blurred.
   void draw_locust(const NearInsect& insect) {
-    const double flying = ramp(insect.velocity.norm(), 0.4 * kAtRest, 2 * kAtRest);
-    const auto own = static_cast<double>(insect.id % 1009);
-    const Vec3 nose =
-        mix(direction(own, 0.5 + 0.5 * std::sin(own * own)), insect.velocity.normalized(), flying);
-    const Quat lie = wings_level(nose) * rotation(Vec3::UnitX(), -kNoseUp) *
-                     rotation(Vec3::UnitZ(), 0.35 * std::sin(own * 3));
+    const auto [lie, flying] = locust_posture(insect.velocity, insect.id);
     locust_program_.set("world_from_body", Eigen::Matrix3d(lie.toRotationMatrix()))
         .set("origin", insect.position)
         .set("sunlit", insect.sunlit)

@@ -15,8 +15,12 @@ class PanScene final : public Scene {
         land_(stage.site(), quality),
         air_(stage, deck_, land_, size.scaled(quality.air_scale)),
         bodies_(stage, quality, size),
-        ground_program_("ground.frag", stage.site().country ? kRange | kGround : kRange | kGround | kCrust | kPaved | kFlood, stage.site(),
- stage.site().country ? "#define GROUND_LIGHT country_light" : "#define GROUND_LIGHT ground_light") {}
+        ground_program_(
+            "ground.frag",
+            stage.site().country ? kRange | kGround : kRange | kGround | kCrust | kPaved | kFlood,
+            stage.site(),
+            stage.site().country ? "#define GROUND_LIGHT country_light"
+                                 : "#define GROUND_LIGHT ground_light") {}
 
   void draw(const Moment& now, const View& view, const gl::Surface& picture) override {
     deck_.update(now);

@@ -66,10 +66,11 @@ Image salt_crust(int texels) {
 Image farmland(int texels) {
   constexpr float kSide = 7000;  // m
   using Colour = Eigen::Array3f;
-  const std::array<Colour, 10> crops{
-      Colour{0.07F, 0.14F, 0.03F},  {0.1F, 0.17F, 0.04F},  {0.13F, 0.19F, 0.05F}, {0.055F, 0.115F, 0.035F},
-      {0.16F, 0.2F, 0.055F}, {0.085F, 0.15F, 0.045F}, {0.32F, 0.26F, 0.1F}, {0.25F, 0.23F, 0.09F},
-      {0.17F, 0.115F, 0.065F}, {0.11F, 0.165F, 0.04F}};
+  const std::array<Colour, 10> crops{Colour{0.07F, 0.14F, 0.03F}, {0.1F, 0.17F, 0.04F},
+                                     {0.13F, 0.19F, 0.05F},       {0.055F, 0.115F, 0.035F},
+                                     {0.16F, 0.2F, 0.055F},       {0.085F, 0.15F, 0.045F},
+                                     {0.32F, 0.26F, 0.1F},        {0.25F, 0.23F, 0.09F},
+                                     {0.17F, 0.115F, 0.065F},     {0.11F, 0.165F, 0.04F}};
   const CellNoise parishes(kParishes, 7);
   const GradientNoise wander(kParishes);
   const auto chance = [](float a, float b) {
@@ -87,7 +88,8 @@ Image farmland(int texels) {
     const float length = 110 + 300 * chance(strip, parish);
     const float plot = std::floor(at.y() / length);
     const float own = chance(strip + 31 * parish, plot);
-    const float to_hedge = std::min(std::abs(std::remainder(at.x(), width)), std::abs(std::remainder(at.y(), length)));
+    const float to_hedge =
+        std::min(std::abs(std::remainder(at.x(), width)), std::abs(std::remainder(at.y(), length)));
     const float blur = kSide / static_cast<float>(texels);
     const auto line = [&](float distance, float half_width) {
       return std::clamp((half_width - distance) / blur + 0.5F, 0.0F, 1.0F);

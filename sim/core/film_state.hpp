@@ -17,7 +17,7 @@ struct CameraState {
   double focus = 1;                     // the distance to what is sharp
   double aperture = 0;                  // the lens's diameter; at 0 everything is sharp
   double stops = 0;                     // of exposure, beside the grade's
-  double trail = 0;  // how much of its past each aircraft draws behind it
+  double trail = 0;                     // how much of its past each aircraft draws behind it
   double ground = 0;  // the altitude at which the ground is drawn; 0 except in a log
   int shot = 1;
 
@@ -27,8 +27,8 @@ struct CameraState {
         Field{"position", "m", &S::position}, Field{"orientation", "1", &S::orientation},
         Field{"fov", "rad", &S::fov},         Field{"focus", "m", &S::focus},
         Field{"aperture", "m", &S::aperture}, Field{"stops", "1", &S::stops},
-        Field{"trail", "s", &S::trail}, Field{"ground", "m", &S::ground},
- Field{"shot", "1", &S::shot}};
+        Field{"trail", "s", &S::trail},       Field{"ground", "m", &S::ground},
+        Field{"shot", "1", &S::shot}};
   }
 };
 
@@ -140,7 +140,7 @@ struct Site {
                       Field{"hangar_size", "m", &Site::hangar_size},
                       Field{"deck_half_extent", "m", &Site::deck_half_extent},
                       Field{"flood_depth", "m", &Site::flood_depth},
- Field{"country", "1", &Site::country}};
+                      Field{"country", "1", &Site::country}};
   }
 };
 

@@ -35,10 +35,11 @@ struct Tally {
 
   static constexpr auto fields() {
     using S = Tally;
-    return std::tuple{Field{"used", "1", &S::used},           Field{"malformed", "1", &S::malformed},
-                      Field{"invalid", "1", &S::invalid},     Field{"repeated", "1", &S::repeated},
-                      Field{"spikes", "1", &S::spikes},       Field{"stray", "1", &S::stray},
-                      Field{"other_day", "1", &S::other_day}, Field{"leaps", "1", &S::leaps}};
+    return std::tuple{
+        Field{"used", "1", &S::used},           Field{"malformed", "1", &S::malformed},
+        Field{"invalid", "1", &S::invalid},     Field{"repeated", "1", &S::repeated},
+        Field{"spikes", "1", &S::spikes},       Field{"stray", "1", &S::stray},
+        Field{"other_day", "1", &S::other_day}, Field{"leaps", "1", &S::leaps}};
   }
 };
 

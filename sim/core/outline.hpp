@@ -12,6 +12,8 @@ struct Outline {
   double wing_area = 10.5;
   double dihedral = 3.5 * kDegree;
 
+  bool operator==(const Outline&) const = default;
+
   /// Of the wing's root above the origin, m.
   [[nodiscard]] double wing_height() const { return 0.105 * length; }
 

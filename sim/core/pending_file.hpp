@@ -5,7 +5,8 @@
 namespace wingline {
 
 /// An output that takes its name only when whole. Write to `path()`, then `commit()`; without a
-/// commit the temporary file is removed and whatever bore the name before is untouched.
+/// commit the temporary file is removed and whatever bore the name before is untouched. One that a
+/// killed process left is removed by the next output to its folder.
 class PendingFile {
  public:
   /// Makes missing folders. Throws Error if nothing can be written there.
@@ -25,6 +26,9 @@ class PendingFile {
   std::filesystem::path temporary_;
   int descriptor_ = -1;
 };
+
+/// Throws Error if the disk that `output` is to be on has fewer than `bytes` free.
+void require_room(const std::filesystem::path& output, double bytes);
 
 /// Throws Error if writing `output` would replace `input`.
 void refuse_overwrite(const std::filesystem::path& input, const std::filesystem::path& output);

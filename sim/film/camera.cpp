@@ -40,7 +40,8 @@ Placed place(const CameraPoint& point, const Cast& cast, double time, double eas
     if (point.axes == Axes::kHeading) placed.world_from_axes = world_from_body(pose.heading, 0, 0);
   }
   const Vec3 offset = mix(point.offset[0], point.offset[1], eased);
-  placed.position += placed.world_from_axes * (rotation(Vec3::UnitY(), point.orbit * eased) * offset);
+  placed.position +=
+      placed.world_from_axes * (rotation(Vec3::UnitY(), point.orbit * eased) * offset);
   return placed;
 }
 

@@ -21,7 +21,7 @@ struct CameraPoint {
   Axes axes = Axes::kWorld;
   std::array<Vec3, 2> offset{Vec3::Zero(), Vec3::Zero()};  // m
   double steady = 0;  // s over which the body's motion is averaged, so that it moves in the frame
-  double orbit = 0;  // rad that the offset swings, anticlockwise from above, through the shot
+  double orbit = 0;   // rad that the offset swings, anticlockwise from above, through the shot
 };
 
 /// One set-up. A pair holds the value at the start and at the end of the shot.
@@ -33,7 +33,7 @@ struct CameraRig {
   std::array<double, 2> framing{};
   double aperture = 0;            // m; the focus is on the aim
   std::array<double, 2> stops{};  // of exposure
-  double trail = 0;  // s
+  double trail = 0;               // s
 };
 
 /// The camera at `time`, `progress` (0 to 1) of the way through its shot. It reads the bodies'

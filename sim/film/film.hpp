@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/earth.hpp"
 #include "sim/film/shots.hpp"
 #include "sim/film/weather.hpp"
 #include "sim/swallow/roost.hpp"
@@ -42,9 +43,10 @@ struct Film : Cast {
   double fps = kFilmFps;
   ShotTable shots;
   Site site;
+  Earth earth;
   std::shared_ptr<const Weather> weather;
   std::shared_ptr<const Air> air;
-  std::optional<Roost> roost;  // of the birds
+  std::optional<Roost> roost;            // of the birds
   std::shared_ptr<const Survey> survey;  // of a log
   std::vector<Waiver> waivers;
   std::string scenario;          // resolved TOML, from which this film can be built again

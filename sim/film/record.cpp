@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
+#include "sim/core/calendar.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/input.hpp"
+#include "sim/core/interrupt.hpp"
 #include "sim/core/pending_file.hpp"
 #include "sim/film/record_insects.hpp"
-#include "sim/log/calendar.hpp"
 #include "sim/log/stored.hpp"
 #include "sim/track/writer.hpp"
 
@@ -28,6 +29,7 @@ void write_palette(TrackSink& track, const std::string& group, const Palette<Ent
 
 /// What every film has that does not change with time.
 void write_set(TrackSink& track, const Film& film) {
+  track.table<Earth>("/earth", {}).write(0, {&film.earth, 1});
   track.add_labelled_axis("/regime", {kRegimeNames.begin(), kRegimeNames.end()});
   write_palette(track, "/sky/light", film.weather->light);
   write_palette(track, "/camera/grade", film.weather->grade);
@@ -87,11 +89,10 @@ void write_each(TrackSink& track, const std::string& group, const std::string& a
   track.table<Record>(group, {axis}).write(0, records);
 }
 
-void add_cast(Slices& slices, TrackSink& track, const Film& film,
-              const std::function<void()>& pause) {
+void add_cast(Slices& slices, TrackSink& track, const Film& film) {
   if (!film.swarms.empty()) {
     slices.add(kBodies, body_slice(track, film, film.swarms));
-    slices.add(kBodies, insect_slice(track, film, pause));
+    slices.add(kBodies, insect_slice(track, film));
     return;
   }
   if (film.roost) {
@@ -126,18 +127,14 @@ void play_into(TrackSink& track, const Film& film, const Progress& progress) {
   write_set(track, film);
   Slices slices;
   slices.add(kClock, [&](auto run) { track.write("/time", run.front().frame, times_of(run)); });
-  std::size_t done = 0;
-  const auto report = [&] {
-    if (progress) progress(done);
-  };
-  add_cast(slices, track, film, report);
+  add_cast(slices, track, film);
   slices.add(kSky,
              frame_slice<SkyState>(track, "/sky", [&](double t) { return film.weather->at(t); }));
   slices.add(kCamera,
              frame_slice<CameraState>(track, "/camera", [&](double t) { return film.camera(t); }));
   slices.add(kProgress, [&](auto run) {
-    done = run.back().frame + 1;
-    report();
+    allow_interrupt();
+    if (progress) progress(run.back().frame + 1);
   });
   slices.play(film, run_length(film));
 }
@@ -151,17 +148,17 @@ void record(const Film& film, const std::filesystem::path& path, const Progress&
     throw Error(path.string(), ": that is a scenario's or a log's name; a track ends in .h5");
   }
   const bool dated = film.survey && film.survey->log.dated;
-  TrackWriter track(path, {film.title, film.fps, film.seed, film.scenario,
-                           dated ? format_instant(film.survey->start) : ""}, film.frame_count(),
-                    run_length(film));
+  TrackWriter track(path,
+                    {film.title, film.fps, film.seed, film.scenario,
+                     dated ? format_instant(film.survey->start) : ""},
+                    film.frame_count(), run_length(film));
   play_into(track, film, progress);
   track.commit();
 }
 
-std::vector<Difference> compare(const Film& film, const TrackReader& track,
-                                const Progress& progress) {
+std::vector<Difference> compare(const Film& film, const TrackReader& track) {
   TrackComparer comparer(track, film.frame_count());
-  play_into(comparer, film, progress);
+  play_into(comparer, film, {});
   return comparer.differences();
 }
 

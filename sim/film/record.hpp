@@ -16,7 +16,6 @@ using Progress = std::function<void(std::size_t)>;
 void record(const Film& film, const std::filesystem::path& path, const Progress& progress = {});
 
 /// Plays a film again, writing nothing, and returns where a track is not its record.
-std::vector<Difference> compare(const Film& film, const TrackReader& track,
-                                const Progress& progress = {});
+std::vector<Difference> compare(const Film& film, const TrackReader& track);
 
 }  // namespace wingline

@@ -21,8 +21,8 @@ Packing packing_of(const Eigen::AlignedBox3d& box) {
 /// One swarm's insects, at the steps either side of a frame.
 class Flown {
  public:
-  Flown(const std::shared_ptr<const Swarm>& swarm, const std::function<void()>& pause)
-      : insects_(swarm, pause), later_(3 * insects_.plan().count) {
+  explicit Flown(const std::shared_ptr<const Swarm>& swarm)
+      : insects_(swarm), later_(3 * insects_.plan().count) {
     insects_.positions(later_.data());
   }
 
@@ -87,8 +87,7 @@ std::size_t write_traits(TrackSink& track, const Film& film) {
 
 }  // namespace
 
-Slices::Update insect_slice(TrackSink& track, const Film& film,
-                            const std::function<void()>& pause) {
+Slices::Update insect_slice(TrackSink& track, const Film& film) {
   const Farm& farm = film.swarms[0].plan().pilot.farm;
   track.table<Farm>("/farm", {}).write(0, {&farm, 1});
   track.add_numbered_axis("/farm/row", static_cast<std::size_t>(farm.rows()));
@@ -100,17 +99,15 @@ Slices::Update insect_slice(TrackSink& track, const Film& film,
 
   const auto swarms = std::make_shared<std::vector<Flown>>();
   swarms->reserve(film.swarms.size());
-  for (const Swarm& swarm : film.swarms)
-    swarms->emplace_back(std::make_shared<Swarm>(swarm), pause);
+  for (const Swarm& swarm : film.swarms) swarms->emplace_back(std::make_shared<Swarm>(swarm));
 
-  return [&track, &film, patches, packings, swarms, pause, crop = Crop(farm),
+  return [&track, &film, patches, packings, swarms, crop = Crop(farm),
           offsets = std::vector<std::int16_t>(3 * count)](auto run) mutable {
     std::vector<Packing> packed;
     for (const FrameContext& frame : run) {
       const double steps = frame.time * kFilmFps;
       const auto step = static_cast<std::size_t>(std::ceil(steps - 1e-6));
       for (std::size_t at = swarms->front().insects().now().step; at < step; ++at) {
-        pause();
         for (Flown& swarm : *swarms) swarm.step(crop, at + 2 >= step);
       }
       const double early = static_cast<double>(step) - steps;

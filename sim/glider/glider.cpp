@@ -51,8 +51,8 @@ void set_rates(GliderState& state, const Pose& before, Pose after, double second
 }
 
 void set_wing(GliderState& state, const Airframe& airframe, AttitudeModel model, double humidity) {
-  const double carried =
-      std::max(ramp(state.speed, 0, kFlyingSpeed), state.on_ground ? 0 : ramp(std::abs(state.position.y()), 0, 2));
+  const double carried = std::max(ramp(state.speed, 0, kFlyingSpeed),
+                                  state.on_ground ? 0 : ramp(std::abs(state.position.y()), 0, 2));
   const double load = model == AttitudeModel::kCoordinated ? state.turn_load : state.load_factor;
   const double wing_load = carried * std::clamp(load, -7.0, 7.0);
   state.wing_flex = airframe.flex_per_g * wing_load;
@@ -78,7 +78,7 @@ std::vector<double> out_of_gaps(const Recovery& log, std::span<const double> tim
 
 Glider::Glider(std::string name, Airframe airframe, const Keys& keys, AttitudeSettings attitude,
                std::shared_ptr<const Air> air, std::shared_ptr<const Weather> weather,
- std::shared_ptr<const Recovery> recovery)
+               std::shared_ptr<const Recovery> recovery)
     : name_(std::move(name)),
       airframe_(std::move(airframe)),
       path_(keys, resting_on_wingtip(std::move(attitude), airframe_.outline)),
@@ -136,7 +136,7 @@ std::vector<GliderState> Glider::states(std::span<const double> times) const {
     static_cast<Pose&>(state) = poses[i];
     state.valid = recovery_ ? is_known(times[i]) : asked[i] == times[i];
     state.on_ground = recovery_ ? within(logged->grounded, asked[i])
- : std::abs(state.position.y()) <= kGroundContact;
+                                : std::abs(state.position.y()) <= kGroundContact;
     state.forward = state.orientation * Vec3::UnitZ();
     state.turn_load = 1 / portable::cos(state.bank);
     state.wind = air[i].wind;

@@ -18,7 +18,7 @@ class Glider {
   /// `attitude.resting_bank` is set here, so that a parked ship rests on its port wingtip.
   Glider(std::string name, Airframe airframe, const Keys& keys, AttitudeSettings attitude,
          std::shared_ptr<const Air> air, std::shared_ptr<const Weather> weather,
- std::shared_ptr<const Recovery> recovery = nullptr);
+         std::shared_ptr<const Recovery> recovery = nullptr);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Airframe& airframe() const { return airframe_; }

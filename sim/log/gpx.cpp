@@ -5,9 +5,9 @@
 #include <pugixml.hpp>
 #include <set>
 
+#include "sim/core/calendar.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/input.hpp"
-#include "sim/log/calendar.hpp"
 #include "sim/log/log.hpp"
 
 namespace wingline {
@@ -47,7 +47,8 @@ Logbook read_track(const pugi::xml_node& track, Log& log, Lacking& lacking) {
       const std::string_view height = text_of(point, "ele");
       lacking.time += time.empty() ? 1 : 0;
       lacking.height += height.empty() ? 1 : 0;
-      if (time.empty() || height.empty() || lower_case(std::string(text_of(point, "fix"))) == "none") {
+      if (time.empty() || height.empty() ||
+          lower_case(std::string(text_of(point, "fix"))) == "none") {
         ++log.invalid;
         continue;
       }

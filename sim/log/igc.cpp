@@ -3,9 +3,9 @@
 #include <cmath>
 #include <limits>
 
+#include "sim/core/calendar.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/input.hpp"
-#include "sim/log/calendar.hpp"
 #include "sim/log/log.hpp"
 
 namespace wingline {
@@ -67,8 +67,8 @@ double time_of_day(std::string_view line) {
   const double hours = number(line, 1, 2);
   const double minutes = number(line, 3, 2);
   const double seconds = number(line, 5, 2);
-  const bool fits = hours >= 0 && hours < 48 && minutes >= 0 && minutes < 60 && seconds >= 0 &&
-                    seconds <= 60;
+  const bool fits =
+      hours >= 0 && hours < 48 && minutes >= 0 && minutes < 60 && seconds >= 0 && seconds <= 60;
   return fits ? 3600 * hours + 60 * minutes + seconds : kMissing;
 }
 
@@ -201,7 +201,8 @@ class Reader {
   void keep(std::string_view instrument, double time, double value) {
     if (!std::isfinite(value)) return;
     auto found = body_.measured.find(instrument);
-    if (found == body_.measured.end()) found = body_.measured.try_emplace({instrument.begin(), instrument.end()}).first;
+    if (found == body_.measured.end())
+      found = body_.measured.try_emplace({instrument.begin(), instrument.end()}).first;
     found->second.push_back({time, value});
   }
 

@@ -5,6 +5,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/input.hpp"
+#include "sim/core/interrupt.hpp"
 
 namespace wingline {
 namespace {
@@ -34,6 +35,7 @@ bool Log::add(Logbook& body, const Fix& fix) {
   if (body.fixes.size() == kMostFixes) {
     throw Error(source, ": too long; a body may have ", kMostFixes, " fixes");
   }
+  if (body.fixes.size() % 4096 == 0) allow_interrupt();
   body.fixes.push_back(fix);
   return true;
 }
@@ -48,9 +50,11 @@ std::string legible(std::string name) {
   try {
     std::ignore = std::filesystem::path(name).u32string();
   } catch (const std::filesystem::filesystem_error&) {
-    std::ranges::replace_if(name, [](unsigned char byte) { return byte > 127; }, '?');
+    std::ranges::replace_if(
+        name, [](unsigned char byte) { return byte > 127; }, '?');
   }
-  std::ranges::replace_if(name, [](unsigned char byte) { return byte < ' ' || byte == 127; }, ' ');
+  std::ranges::replace_if(
+      name, [](unsigned char byte) { return byte < ' ' || byte == 127; }, ' ');
   return name;
 }
 

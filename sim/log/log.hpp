@@ -16,8 +16,9 @@ inline constexpr double kDay = 86400;  // s
 inline constexpr std::size_t kMostFixes = 5'000'000;
 
 struct Fix {
-  double time = 0;            // s; since 1970 in UTC, if the log is dated
-  Vec3 place = Vec3::Zero();  // latitude and longitude in degrees and altitude in m, or world x, y, z
+  double time = 0;  // s; since 1970 in UTC, if the log is dated
+  Vec3 place =
+      Vec3::Zero();  // latitude and longitude in degrees and altitude in m, or world x, y, z
 };
 
 /// Something that the logger measured. It is kept for comparison, and nothing is derived from it.
@@ -31,10 +32,9 @@ struct Instrument {
   const char* units;
 };
 
-inline constexpr std::array kInstruments{Instrument{"bank", "rad"}, Instrument{"load_factor", "1"},
-                                         Instrument{"airspeed", "m/s"},
-                                         Instrument{"wind_east", "m/s"},
-                                         Instrument{"wind_north", "m/s"}};
+inline constexpr std::array kInstruments{
+    Instrument{"bank", "rad"}, Instrument{"load_factor", "1"}, Instrument{"airspeed", "m/s"},
+    Instrument{"wind_east", "m/s"}, Instrument{"wind_north", "m/s"}};
 
 /// One body's part of a log, in the file's order.
 struct Logbook {

@@ -34,8 +34,8 @@ double grain(const Logbook& body, int axis, std::initializer_list<double> steps)
 
 struct Map::Cone {
   GeographicLib::LambertConformalConic projection;
-  double meridian = 0;  // deg
-  double northing = 0;  // m, of the origin
+  double meridian = 0;    // deg
+  double northing = 0;    // m, of the origin
   double per_radius = 0;  // 1/m: the curvature of the parallel through the origin
 };
 

@@ -8,15 +8,15 @@ namespace wingline {
 namespace {
 
 // All chosen, not measured.
-constexpr double kAtRest = 1.5;       // m/s
-constexpr double kLongStop = 30;      // s; a glider in a strong wind can hang still for less
-constexpr double kStopAtAnEnd = 2;    // s; is enough where a log starts or stops
-constexpr double kNearAnEnd = 60;     // s
-constexpr double kClearOfGround = 20;  // m
-constexpr double kLeaving = 0.25;     // m/s, up or down
-constexpr double kTurning = 1;        // m/s2: a bank of 6 degrees
-constexpr double kLongestEasing = 6;  // s within a circle
-constexpr double kLongestCircle = 130;  // s: a standard-rate turn
+constexpr double kAtRest = 1.5;            // m/s
+constexpr double kLongStop = 30;           // s; a glider in a strong wind can hang still for less
+constexpr double kStopAtAnEnd = 2;         // s; is enough where a log starts or stops
+constexpr double kNearAnEnd = 60;          // s
+constexpr double kClearOfGround = 20;      // m
+constexpr double kLeaving = 0.25;          // m/s, up or down
+constexpr double kTurning = 1;             // m/s2: a bank of 6 degrees
+constexpr double kLongestEasing = 6;       // s within a circle
+constexpr double kLongestCircle = 130;     // s: a standard-rate turn
 constexpr double kLongestRecentring = 25;  // s between the circles of one thermal
 constexpr double kSlowestAirspeed = 4;     // m/s
 constexpr double kWindMemory = 240;        // s
@@ -66,7 +66,9 @@ std::optional<Circle> fit_circle(const Knots& knots, std::size_t first, std::siz
 }  // namespace
 
 std::vector<Arc> find_grounded(const Knots& knots) {
-  const auto resting = [](const Knot& knot) { return knot.velocity.squaredNorm() < kAtRest * kAtRest; };
+  const auto resting = [](const Knot& knot) {
+    return knot.velocity.squaredNorm() < kAtRest * kAtRest;
+  };
   std::vector<Arc> grounded;
   for (auto first = std::ranges::find_if(knots, resting); first != knots.end();) {
     const auto end = std::find_if_not(first, knots.end(), resting);
@@ -77,7 +79,8 @@ std::vector<Arc> find_grounded(const Knots& knots) {
     const bool level = std::abs(last->position.y() - first->position.y()) <
                        kClearOfGround / 4 + kLeaving * (last->time - first->time);
     auto next = end;
-    if (level && (outermost || last->time - first->time >= (at_an_end ? kStopAtAnEnd : kLongStop))) {
+    if (level &&
+        (outermost || last->time - first->time >= (at_an_end ? kStopAtAnEnd : kLongStop))) {
       const double from = knots[roll_from(knots, first - knots.begin(), -1)].time;
       next = knots.begin() + roll_from(knots, last - knots.begin(), 1) + 1;
       if (grounded.empty() || from > grounded.back().to) grounded.push_back({from, 0});
@@ -99,7 +102,8 @@ std::vector<Circle> find_circles(const Knots& knots) {
     const Vec3& now = knots[i].acceleration;
     if (now.x() * now.x() + now.z() * now.z() < kTurning * kTurning) continue;
     const Vec3& before = knots[last].acceleration;
-    const double turn = portable::atan2(side_of(before, now), before.x() * now.x() + before.z() * now.z());
+    const double turn =
+        portable::atan2(side_of(before, now), before.x() * now.x() + before.z() * now.z());
     swept += turn;
     if (knots[i].time - knots[std::exchange(last, i)].time > kLongestEasing ||
         std::abs(turn) > 0.6 * kPi || knots[i].time - knots[first].time > kLongestCircle ||
@@ -126,7 +130,8 @@ std::vector<Climb> find_climbs(const Knots& knots, std::span<const Circle> circl
     Climb climb{0, within.front().time, within.back().time,
                 within.back().position.y() - within.front().position.y(),
                 static_cast<int>(last - first + 1)};
-    for (const Knot& knot : within) climb.position += knot.position / static_cast<double>(within.size());
+    for (const Knot& knot : within)
+      climb.position += knot.position / static_cast<double>(within.size());
     for (std::size_t i = first; i <= last; ++i) climb.wind += circles[i].wind / climb.circles;
     if (climb.gain > 0) climbs.push_back(climb);
   }
@@ -143,7 +148,8 @@ WindEstimate estimate_wind(std::span<const Circle> circles, Arc during) {
     return portable::exp((circles[i].time - circles[i + 1].time) / kWindMemory);
   };
   std::vector<Weighted> later(circles.size(), Weighted::Zero());
-  for (std::size_t i = circles.size(); i-- > 1;) later[i - 1] = (later[i] + own(circles[i])) * fade(i - 1);
+  for (std::size_t i = circles.size(); i-- > 1;)
+    later[i - 1] = (later[i] + own(circles[i])) * fade(i - 1);
 
   WindEstimate wind{{{during.from, Vec3::Zero(), Vec3::Zero()}}, 0};
   Weighted earlier = Weighted::Zero();

@@ -1,4 +1,5 @@
-// What a smoothed flight was doing: standing, circling, climbing; and the wind that its circles show.
+// What a smoothed flight was doing: standing, circling, climbing; and the wind that its circles
+// show.
 #pragma once
 
 #include "sim/log/smooth.hpp"

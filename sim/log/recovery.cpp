@@ -5,24 +5,24 @@
 #include <cmath>
 #include <set>
 
+#include "sim/core/calendar.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/film_state.hpp"
-#include "sim/log/calendar.hpp"
 #include "sim/log/phases.hpp"
 
 namespace wingline {
 namespace {
 
 // All chosen, not measured.
-constexpr double kLongestPiece = 1.5;    // s between keys, so that a cubic can follow the quintic
-constexpr double kLongestWindow = 1.5;   // s
-constexpr double kFramesAWindow = 6;     // as validation needs
+constexpr double kLongestPiece = 1.5;     // s between keys, so that a cubic can follow the quintic
+constexpr double kLongestWindow = 1.5;    // s
+constexpr double kFramesAWindow = 6;      // as validation needs
 constexpr double kAffordablePoses = 1e5;  // in a track: 80 MB
-constexpr double kSparse = 5;            // s between fixes: under five to a thermalling circle
-constexpr double kOutlying = 10;         // times the usual miss of the smoothed line
-constexpr double kLeastSpike = 3;        // m off that line
-constexpr double kSlowestFlight = 5;     // m/s; no wing flies slower
-constexpr double kHeadroom = 300;        // m under a flight that never shows where the ground is
+constexpr double kSparse = 5;             // s between fixes: under five to a thermalling circle
+constexpr double kOutlying = 10;          // times the usual miss of the smoothed line
+constexpr double kLeastSpike = 3;         // m off that line
+constexpr double kSlowestFlight = 5;      // m/s; no wing flies slower
+constexpr double kHeadroom = 300;         // m under a flight that never shows where the ground is
 
 struct Smoothed {
   std::vector<Knots> runs;
@@ -55,7 +55,8 @@ Smoothed smooth_body(std::vector<Run>& runs, const std::array<double, 2>& roundi
     dropped = 0;
     for (Run& run : runs) {
       smoothed.runs.push_back(smoother.smooth(run));
-      if (pass == 0) dropped += static_cast<int>(drop_outliers(run, smoothed.runs.back(), rounding[0]));
+      if (pass == 0)
+        dropped += static_cast<int>(drop_outliers(run, smoothed.runs.back(), rounding[0]));
     }
     tally.spikes += dropped;
   }
@@ -70,7 +71,8 @@ Knots filled(Knots knots) {
   for (std::size_t i = 1; i < knots.size(); ++i) {
     const double parts = std::ceil((knots[i].time - knots[i - 1].time) / kLongestPiece);
     for (int part = 1; part < parts; ++part) {
-      all.push_back(between(knots[i - 1], knots[i], mix(knots[i - 1].time, knots[i].time, part / parts)));
+      all.push_back(
+          between(knots[i - 1], knots[i], mix(knots[i - 1].time, knots[i].time, part / parts)));
     }
     all.push_back(knots[i]);
   }
@@ -88,7 +90,8 @@ void add_keys(Knots& knots, Arc margins, Keys& on_map, Keys& flat) {
     true_from_map << cosine, 0, -sine, 0, 1, 0, sine, 0, cosine;
     Vec3 place = knot.position;
     if (!last_turn.isZero(0)) {
-      place = flat.back().position + (true_from_map + last_turn) * (place - on_map.back().position) / 2;
+      place =
+          flat.back().position + (true_from_map + last_turn) * (place - on_map.back().position) / 2;
     }
     last_turn = true_from_map;
     on_map.push_back({knot.time, knot.position, knot.velocity});
@@ -135,7 +138,8 @@ void measure(Recovery& found, const std::vector<Knots>& runs, bool geodetic) {
     for (const Knot& knot : knots) {
       all.extend(knot.position);
       while (sortie < boxes.size() && knot.time > found.sorties[sortie].end) ++sortie;
-      if (sortie < boxes.size() && knot.time >= found.sorties[sortie].start) boxes[sortie].extend(knot.position);
+      if (sortie < boxes.size() && knot.time >= found.sorties[sortie].start)
+        boxes[sortie].extend(knot.position);
     }
   }
   found.extent = all.diagonal().norm();
@@ -182,22 +186,28 @@ RecoveredBody recover(Smoothed smoothed, double window, bool geodetic) {
   fidelity.wind_noise = wind.noise;
   fidelity.circles = static_cast<int>(circles.size());
   fidelity.sparse = fidelity.interval > kSparse;
-  Recovery found{Curve(on_map), known,
-                 std::make_shared<const Circumstances>(Circumstances{Curve(wind.keys), grounded, gaps,
- std::min(kSlowestFlight, std::sqrt(fastest) / 4)}),
-                 fidelity, sorties_of(known, grounded), std::move(climbs), {}};
+  Recovery found{
+      Curve(on_map),
+      known,
+      std::make_shared<const Circumstances>(Circumstances{
+          Curve(wind.keys), grounded, gaps, std::min(kSlowestFlight, std::sqrt(fastest) / 4)}),
+      fidelity,
+      sorties_of(known, grounded),
+      std::move(climbs),
+      {}};
   measure(found, runs, geodetic);
   return {"", 0, std::move(flat), std::make_shared<const Recovery>(std::move(found))};
 }
 
-std::vector<Run> runs_of(const Logbook& body, const Map& map, std::optional<double> day, Tally& tally) {
+std::vector<Run> runs_of(const Logbook& body, const Map& map, std::optional<double> day,
+                         Tally& tally) {
   std::vector<Fix> fixes = body.fixes;
-  tally.other_day += static_cast<int>(std::erase_if(fixes, [&](const Fix& fix) {
-    return day && (fix.time < *day || fix.time >= *day + kDay);
-  }));
+  tally.other_day += static_cast<int>(std::erase_if(
+      fixes, [&](const Fix& fix) { return day && (fix.time < *day || fix.time >= *day + kDay); }));
   put_in_order(fixes, tally);
   Run charted(fixes.size());
-  tbb::parallel_for(std::size_t{0}, fixes.size(), [&](std::size_t i) { charted[i] = map.chart(fixes[i]); });
+  tbb::parallel_for(std::size_t{0}, fixes.size(),
+                    [&](std::size_t i) { charted[i] = map.chart(fixes[i]); });
   // The far pole of a map is nowhere.
   tally.spikes += static_cast<int>(std::erase_if(charted, [](const Charted& fix) {
     return !(fix.position.lpNorm<1>() < 1e8 && fix.scale < 100);
@@ -234,10 +244,12 @@ void add_notes(Survey& survey) {
   };
   std::vector<std::string> dropped;
   const Tally& tally = survey.tally;
-  for (const auto& [count, why] :
-       {std::pair{tally.malformed, " malformed"}, {tally.invalid, " invalid"},
-        {tally.repeated, " at repeated times"}, {tally.spikes, " as spikes"},
-        {tally.stray, " as strays"}, {tally.other_day, " on other days"}}) {
+  for (const auto& [count, why] : {std::pair{tally.malformed, " malformed"},
+                                   {tally.invalid, " invalid"},
+                                   {tally.repeated, " at repeated times"},
+                                   {tally.spikes, " as spikes"},
+                                   {tally.stray, " as strays"},
+                                   {tally.other_day, " on other days"}}) {
     if (count > 0) dropped.push_back(text(count, why));
   }
   if (!dropped.empty()) note(text("it uses ", tally.used, " fixes, and drops ", listed(dropped)));
@@ -249,9 +261,11 @@ void add_notes(Survey& survey) {
       note(text("its fixes are ", std::round(fidelity.interval),
                 " s apart, too sparse to resolve a turn; bank and load there are only rough"));
     }
-    if (fidelity.circles == 0) note("the wind is unknown for want of circles, and is taken as calm");
+    if (fidelity.circles == 0)
+      note("the wind is unknown for want of circles, and is taken as calm");
   }
-  if (gaps > 0) note(text("it breaks off ", gaps, gaps > 1 ? " times" : " time", "; the gaps are not valid"));
+  if (gaps > 0)
+    note(text("it breaks off ", gaps, gaps > 1 ? " times" : " time", "; the gaps are not valid"));
 }
 
 }  // namespace
@@ -271,8 +285,9 @@ double Recovery::ground(double time) const {
   const double third = (sortie->end - sortie->start) / 3;
   const double leaving = 1 - ramp(time - sortie->start, 0, std::min(20.0, third));
   const double arriving = 1 - ramp(sortie->end - time, 0, std::min(60.0, third));
-  return std::min(height(time), floor + (sortie->took_off ? leaving * (height(sortie->start) - floor) : 0) +
-                                    (sortie->landed ? arriving * (height(sortie->end) - floor) : 0));
+  return std::min(height(time),
+                  floor + (sortie->took_off ? leaving * (height(sortie->start) - floor) : 0) +
+                      (sortie->landed ? arriving * (height(sortie->end) - floor) : 0));
 }
 
 Survey survey_log(Log log, std::optional<double> day) {
@@ -307,7 +322,8 @@ Survey survey_log(Log log, std::optional<double> day) {
     for (Run& run : bodies[i]) {
       for (Charted& fix : run) fix.time -= survey.start;
     }
-    smoothed.emplace_back(i, smooth_body(bodies[i], map.rounding(survey.log.bodies[i]), survey.tally));
+    smoothed.emplace_back(i,
+                          smooth_body(bodies[i], map.rounding(survey.log.bodies[i]), survey.tally));
     intervals.push_back(smoothed.back().second.fidelity.interval);
   }
   choose_rates(survey, median(intervals), smoothed.size());

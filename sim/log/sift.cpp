@@ -41,7 +41,8 @@ bool is_gap(const Run& fixes, std::size_t step) {
 
 std::vector<Run> part_at_gaps(Run fixes) {
   double shortest = 1e18;
-  for (std::size_t i = 0; i + 1 < fixes.size(); ++i) shortest = std::min(shortest, step_time(fixes, i));
+  for (std::size_t i = 0; i + 1 < fixes.size(); ++i)
+    shortest = std::min(shortest, step_time(fixes, i));
   std::vector<Run> runs;
   auto first = fixes.begin();
   for (std::size_t i = 0; i + 1 < fixes.size(); ++i) {
@@ -72,11 +73,13 @@ std::vector<std::size_t> find_leaps(const Run& fixes) {
       return other >= steps || (velocities[i] - velocities[other]).squaredNorm() > most * most / 4;
     };
     if (!differs(i - 1) && !differs(i + 1)) continue;
-    const std::size_t first = std::min(i - std::min<std::size_t>(i, 3), steps - std::min<std::size_t>(steps, 7));
+    const std::size_t first =
+        std::min(i - std::min<std::size_t>(i, 3), steps - std::min<std::size_t>(steps, 7));
     Vec3 usual;
     for (int axis = 0; axis < 3; ++axis) {
       std::vector<double> about;
-      for (std::size_t j = first; j < std::min(first + 7, steps); ++j) about.push_back(velocities[j][axis]);
+      for (std::size_t j = first; j < std::min(first + 7, steps); ++j)
+        about.push_back(velocities[j][axis]);
       usual[axis] = median(std::move(about));
     }
     // The median is of another moment near an end, where a turn has had time to change it.
@@ -113,7 +116,8 @@ double median(std::vector<double> values) {
 }
 
 void put_in_order(std::vector<Fix>& fixes, Tally& tally) {
-  if (!std::ranges::is_sorted(fixes, {}, &Fix::time)) std::ranges::stable_sort(fixes, {}, &Fix::time);
+  if (!std::ranges::is_sorted(fixes, {}, &Fix::time))
+    std::ranges::stable_sort(fixes, {}, &Fix::time);
   const auto end = std::unique(fixes.begin(), fixes.end(), [](const Fix& kept, const Fix& next) {
     return next.time - kept.time < kSameTime;
   });

@@ -6,16 +6,18 @@
 #include <cmath>
 #include <utility>
 
+#include "sim/core/interrupt.hpp"
+
 namespace wingline {
 namespace {
 
 // The noise is judged on some blocks of the fixes that move, spread evenly through the log.
 constexpr std::size_t kBlock = 256;
 constexpr std::size_t kMostBlocks = 32;
-constexpr double kMoving = 5;            // m/s
-constexpr std::size_t kSettling = 3;     // fixes that only say where the filter starts
+constexpr double kMoving = 5;             // m/s
+constexpr std::size_t kSettling = 3;      // fixes that only say where the filter starts
 constexpr std::size_t kFewestJudged = 8;  // fewer are not smoothed at all
-constexpr double kStiffest = -28;        // the logarithm of the agility
+constexpr double kStiffest = -28;         // the logarithm of the agility
 constexpr double kSupplest = 12;
 
 using Block = std::span<const Charted>;
@@ -54,10 +56,11 @@ struct Forecast {
 template <int kAxes, class Visit>
 void filter(Block fixes, double interval, double agility, const Visit& visit) {
   const double per_interval = 1 / interval;
-  Forecast<kAxes> now{State<kAxes>::Zero(), Matrix3::Identity() * (1e7 * std::max(agility, 1.0)), {}};
+  Forecast<kAxes> now{
+      State<kAxes>::Zero(), Matrix3::Identity() * (1e7 * std::max(agility, 1.0)), {}};
   now.state.row(0) = measured<kAxes>(fixes[0]);
-  now.state.row(1) = (measured<kAxes>(fixes[1]) - now.state.row(0)) *
-                     (interval / (fixes[1].time - fixes[0].time));
+  now.state.row(1) =
+      (measured<kAxes>(fixes[1]) - now.state.row(0)) * (interval / (fixes[1].time - fixes[0].time));
   double last_step = 0;
   Matrix3 jerk = Matrix3::Zero();
   for (std::size_t i = 0; i < fixes.size(); ++i) {
@@ -92,13 +95,15 @@ std::pair<double, double> fit(const std::vector<Block>& blocks, double interval,
     double product = 1;
     count = 0;
     for (const Block block : blocks) {
-      filter<kAxes>(block, interval, portable::exp(log_agility), [&](std::size_t i, const auto& at) {
-        if (i < kSettling) return;
-        const double spread = std::max(at.covariance(0, 0), 0.0) + 1;
-        squares += at.surprise.squaredNorm() / (kAxes * spread);
-        if ((product *= spread) > 1e100) logs += portable::log(std::exchange(product, 1));
-        ++count;
-      });
+      filter<kAxes>(block, interval, portable::exp(log_agility),
+                    [&](std::size_t i, const auto& at) {
+                      if (i < kSettling) return;
+                      const double spread = std::max(at.covariance(0, 0), 0.0) + 1;
+                      squares += at.surprise.squaredNorm() / (kAxes * spread);
+                      if ((product *= spread) > 1e100)
+                        logs += portable::log(std::exchange(product, 1));
+                      ++count;
+                    });
     }
     if (count == 0) return 0.0;
     variance = std::max({squares / count, rounding * rounding, 1e-18});
@@ -117,7 +122,8 @@ template <int kAxes>
 void smooth_axes(const Run& run, double interval, double agility, Knots& knots) {
   std::vector<Forecast<kAxes>> forecasts;
   forecasts.reserve(run.size());
-  filter<kAxes>(run, interval, agility, [&](std::size_t, const auto& at) { forecasts.push_back(at); });
+  filter<kAxes>(run, interval, agility,
+                [&](std::size_t, const auto& at) { forecasts.push_back(at); });
   State<kAxes> pull = State<kAxes>::Zero();
   for (std::size_t i = run.size(); i-- > 0;) {
     const auto& [state, covariance, surprise] = forecasts[i];
@@ -163,7 +169,8 @@ Smoother::Smoother(const std::vector<Run>& runs, const std::array<double, 2>& ro
   const std::vector<Block> blocks = judged_blocks(runs);
   std::vector<double> steps;
   for (const Block block : blocks) {
-    for (std::size_t i = 1; i < block.size(); ++i) steps.push_back(block[i].time - block[i - 1].time);
+    for (std::size_t i = 1; i < block.size(); ++i)
+      steps.push_back(block[i].time - block[i - 1].time);
   }
   interval_ = median(std::move(steps));
   tbb::parallel_invoke(
@@ -172,6 +179,7 @@ Smoother::Smoother(const std::vector<Run>& runs, const std::array<double, 2>& ro
 }
 
 Knots Smoother::smooth(const Run& run) const {
+  allow_interrupt();
   Knots knots(run.size());
   for (std::size_t i = 0; i < run.size(); ++i) static_cast<Charted&>(knots[i]) = run[i];
   smooth_axes<2>(run, interval_, level_.agility, knots);
@@ -180,8 +188,8 @@ Knots Smoother::smooth(const Run& run) const {
 }
 
 Fidelity Smoother::fidelity() const {
-  // The smoother's steady errors have variances of w^3 / 6 and w^5 / 3 times the noise's, where w is
-  // its cut-off in radians an interval.
+  // The smoother's steady errors have variances of w^3 / 6 and w^5 / 3 times the noise's, where w
+  // is its cut-off in radians an interval.
   Fidelity found{interval_, level_.noise, height_.noise};
   for (const Model& model : {level_, height_}) {
     const double w = std::min(portable::exp(portable::log(model.agility) / 6), kPi);
@@ -203,7 +211,8 @@ Knot between(const Knot& before, const Knot& after, double time) {
   if (h == 0) return knot;
 
   // The three higher terms make up what the parabola misses at the far end.
-  const Vec3 place = after.position - before.position - h * (before.velocity + (h / 2) * before.acceleration);
+  const Vec3 place =
+      after.position - before.position - h * (before.velocity + (h / 2) * before.acceleration);
   const Vec3 pace = h * (after.velocity - before.velocity - h * before.acceleration);
   const Vec3 bend = (h * h / 2) * (after.acceleration - before.acceleration);
   const Vec3 third = 10 * place - 4 * pace + bend;

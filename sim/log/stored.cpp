@@ -17,8 +17,9 @@ struct Heading {
   double window = 0;
 
   static constexpr auto fields() {
-    return std::tuple{Field{"geodetic", "1", &Heading::geodetic}, Field{"dated", "1", &Heading::dated},
-                      Field{"origin", "s", &Heading::origin}, Field{"window", "s", &Heading::window}};
+    return std::tuple{Field{"geodetic", "1", &Heading::geodetic},
+                      Field{"dated", "1", &Heading::dated}, Field{"origin", "s", &Heading::origin},
+                      Field{"window", "s", &Heading::window}};
   }
 };
 
@@ -26,7 +27,8 @@ struct Gap : Arc {
   int body = 0;
 
   static constexpr auto fields() {
-    return std::tuple{Field{"body", "1", &Gap::body}, Field{"start", "s", &Arc::from}, Field{"end", "s", &Arc::to}};
+    return std::tuple{Field{"body", "1", &Gap::body}, Field{"start", "s", &Arc::from},
+                      Field{"end", "s", &Arc::to}};
   }
 };
 
@@ -66,7 +68,8 @@ void write_source(TrackSink& track, const Log& log) {
     for (std::size_t i = 0; i < kInstruments.size(); ++i) {
       const auto found = body.measured.find(kInstruments[i].name);
       if (found == body.measured.end()) continue;
-      for (const Reading& each : found->second) readings.push_back({each, number, static_cast<int>(i)});
+      for (const Reading& each : found->second)
+        readings.push_back({each, number, static_cast<int>(i)});
     }
   }
   write_texts(track, "/log/logbooks", names);
@@ -78,11 +81,13 @@ void write_source(TrackSink& track, const Log& log) {
 class Gauge {
  public:
   Gauge(const Logbook& body, std::string_view name, double origin) : turns_(name == "bank") {
-    if (const auto found = body.measured.find(name); found != body.measured.end()) readings_ = found->second;
+    if (const auto found = body.measured.find(name); found != body.measured.end())
+      readings_ = found->second;
     for (Reading& each : readings_) each.time -= origin;
     std::ranges::stable_sort(readings_, {}, &Reading::time);
     std::vector<double> steps;
-    for (std::size_t i = 1; i < readings_.size(); ++i) steps.push_back(readings_[i].time - readings_[i - 1].time);
+    for (std::size_t i = 1; i < readings_.size(); ++i)
+      steps.push_back(readings_[i].time - readings_[i - 1].time);
     longest_step_ = 3.5 * median(std::move(steps));
   }
 
@@ -170,7 +175,8 @@ FrameWriter write_survey(TrackSink& track, const Survey& survey) {
   track.write_list("/log/thermals", "thermal", climbs);
 
   std::vector<FrameWriter> writers{whereabouts_writer(track, survey)};
-  for (const Instrument& each : kInstruments) writers.push_back(measured_writer(track, survey, each));
+  for (const Instrument& each : kInstruments)
+    writers.push_back(measured_writer(track, survey, each));
   return [writers = std::move(writers)](std::size_t first, auto times) {
     for (const FrameWriter& writer : writers) {
       if (writer) writer(first, times);
@@ -183,14 +189,16 @@ std::optional<Log> stored_log(const TrackReader& track) {
   const std::vector<Heading> heading = track.records<Heading>("/log");
   const std::vector<Tally> tally = track.records<Tally>("/log/tally");
   if (heading.size() != 1 || tally.size() != 1) track.refuse("/log", "has the wrong shape");
-  Log log{track.path().string(), heading[0].geodetic, heading[0].dated, {},
+  Log log{track.path().string(), heading[0].geodetic, heading[0].dated,         {},
           tally[0].malformed,    tally[0].invalid,    track.texts("/log/notes")};
-  for (std::string& name : track.texts("/log/logbooks")) log.bodies.push_back({std::move(name), {}, {}});
+  for (std::string& name : track.texts("/log/logbooks"))
+    log.bodies.push_back({std::move(name), {}, {}});
   const auto body = [&](int number) -> Logbook& {
     if (number < 0 || number >= std::ssize(log.bodies)) track.refuse("/log", "names no logbook");
     return log.bodies[static_cast<std::size_t>(number)];
   };
-  for (const StoredFix& fix : track.records<StoredFix>("/log/fixes")) log.add(body(fix.logbook), fix);
+  for (const StoredFix& fix : track.records<StoredFix>("/log/fixes"))
+    log.add(body(fix.logbook), fix);
   for (const StoredReading& each : track.records<StoredReading>("/log/readings")) {
     const auto instrument = static_cast<std::size_t>(each.instrument);
     if (instrument >= kInstruments.size() || !std::isfinite(each.time)) {

@@ -12,7 +12,8 @@ namespace wingline {
 /// Writes the datasets over some frames, given the first of them and their times.
 using FrameWriter = std::function<void(std::size_t, std::span<const double>)>;
 
-/// Writes /log, and makes what a log adds to /aircraft. `survey` and `track` must outlive the result.
+/// Writes /log, and makes what a log adds to /aircraft. `survey` and `track` must outlive the
+/// result.
 FrameWriter write_survey(TrackSink& track, const Survey& survey);
 
 /// Nothing if the track is not of a log.

@@ -84,7 +84,8 @@ std::optional<Goal> goal_at(const Cues& cues, std::size_t row, const std::option
   const Vec3 lift = cues.lift[row].normalized();
   // Positions cannot show inverted flight, and in a log one glitch must not begin it.
   const bool upright = cues.logged != nullptr && lift.y() > 0;
-  const double side = !upright && lift.dot(held ? *held * Vec3::UnitY() : Vec3::UnitY()) < -1e-9 ? -1 : 1;
+  const double side =
+      !upright && lift.dot(held ? *held * Vec3::UnitY() : Vec3::UnitY()) < -1e-9 ? -1 : 1;
   return Goal{Regime::kFlying, world_from_axes(nose, lift * side), side};
 }
 
@@ -128,7 +129,8 @@ std::vector<Settled> settle(const Cues& cues, double resting_bank) {
                           (last->regime == goal->regime || goal->regime == Regime::kCoasting) &&
                           std::abs(last->orientation.dot(goal->orientation)) > within_step;
       if (smooth && !on_goal) attitude = goal->orientation * last->orientation.conjugate() * before;
-      on_goal = lost || (smooth && on_goal) || std::abs(attitude.dot(goal->orientation)) >= within_reach;
+      on_goal =
+          lost || (smooth && on_goal) || std::abs(attitude.dot(goal->orientation)) >= within_reach;
       attitude = on_goal ? goal->orientation : turn_toward(attitude, goal->orientation, catch_up);
       if (attitude.dot(known) < 0) attitude.coeffs() *= -1;
     }
@@ -149,7 +151,8 @@ bool within(const std::vector<Arc>& spans, double time) {
 AttitudeGuide::AttitudeGuide(const Curve& curve, const AttitudeSettings& settings)
     : settings_(settings) {
   const double duration = curve.end() - curve.start();
-  const double steps = std::ceil(duration * kRowsPerWindow / (settings.window * (settings.logged ? kLogCoarsening : 1)));
+  const double steps = std::ceil(duration * kRowsPerWindow /
+                                 (settings.window * (settings.logged ? kLogCoarsening : 1)));
   if (!settings.wind.allFinite()) throw Error("the wind is not finite");
   if (!(steps >= 1 && steps <= kMaxRows)) {
     throw Error("a window of ", settings.window, " s does not suit a path of ", duration, " s");

@@ -17,7 +17,7 @@ struct Circumstances {
   Curve wind;                 // m/s, over the whole of the path
   std::vector<Arc> grounded;  // at whatever height
   std::vector<Arc> gaps;      // after which the attitude starts afresh
-  double slowest;  // m/s through the air; anything slower hovers, with its wings level
+  double slowest;             // m/s through the air; anything slower hovers, with its wings level
 };
 
 /// Whether any of some ordered spans holds a time.

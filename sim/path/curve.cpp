@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "sim/core/error.hpp"
+#include "sim/core/interrupt.hpp"
 #include "sim/core/simd.hpp"
 #include "sim/path/slopes.hpp"
 
@@ -73,6 +74,7 @@ void Curve::sample(std::span<const double> times, const Kernel& run) const {
   if (times.size() <= kSamplesPerTask) {
     inside = run(table(), {times.data(), 0, times.size()});
   } else {
+    allow_interrupt();
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, times.size(), kSamplesPerTask),
                       [&](const auto& part) {
                         if (!run(table(), {times.data(), part.begin(), part.end()})) inside = false;

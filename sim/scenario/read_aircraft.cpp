@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "sim/core/interrupt.hpp"
 #include "sim/scenario/parts.hpp"
 
 namespace wingline {
@@ -21,6 +22,7 @@ Cast read_aircraft(const Section& root, const std::shared_ptr<const Air>& air,
   std::vector<Glider>& aircraft = cast.aircraft;
   double windows = 0;
   for (const Entry& item : root.list_of("aircraft", kMostAircraft)) {
+    allow_interrupt();
     const Section table = item.section({"name", "airframe", "attitude", "window", "keys"});
     const std::string name = table["name"].text();
     if (std::any_of(aircraft.begin(), aircraft.end(),

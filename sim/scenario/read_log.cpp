@@ -1,4 +1,4 @@
-#include "sim/log/calendar.hpp"
+#include "sim/core/interrupt.hpp"
 #include "sim/scenario/parts.hpp"
 
 namespace wingline {
@@ -7,15 +7,6 @@ namespace {
 constexpr std::size_t kMostLogged = 1000;  // bodies
 constexpr double kMostWindows = 4e6;       // in all paths
 constexpr double kSpansAcross = 14;        // the smallest flight is at least this many spans across
-
-std::optional<double> read_day(const Section& table) {
-  const auto entry = table.find("day");
-  if (!entry) return std::nullopt;
-  const auto* date = entry->node().as_date();
-  const auto midnight = parse_instant(date != nullptr ? text(date->get()) : entry->text());
-  if (!midnight) entry->refuse("must be a date, such as 2024-05-11");
-  return midnight;
-}
 
 }  // namespace
 
@@ -26,9 +17,11 @@ Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air
   const std::string_view type = types[table["airframe"].choice(types)];
   Airframe airframe = read_airframe(root["airframe"].section(types)[type]);
   if (log.bodies.size() > kMostLogged) {
-    throw Error(log.source, ": it has ", log.bodies.size(), " bodies; a log may have ", kMostLogged);
+    throw Error(log.source, ": it has ", log.bodies.size(), " bodies; a log may have ",
+                kMostLogged);
   }
-  Survey survey = survey_log(std::move(log), read_day(table));
+  const auto day = table.find("day");
+  Survey survey = survey_log(std::move(log), day ? std::optional(day->instant()) : std::nullopt);
 
   double extent = 0;
   double summit = 0;
@@ -39,7 +32,8 @@ Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air
     windows += (body.keys.back().time - body.keys.front().time) / survey.window;
   }
   if (windows > kMostWindows) {
-    throw Error(survey.log.source, ": it is past the limit of ", kMostWindows, " attitude windows of ", survey.window, " s");
+    throw Error(survey.log.source, ": it is past the limit of ", kMostWindows,
+                " attitude windows of ", survey.window, " s");
   }
   // What flies about a room is drawn to suit it.
   if (type == "unknown" && !survey.log.geodetic && extent < kSpansAcross * airframe.outline.span) {
@@ -59,6 +53,7 @@ Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air
   Cast cast;
   if (survey.map.geodetic()) cast.map = std::make_shared<const Map>(survey.map);
   for (RecoveredBody& body : survey.bodies) {
+    allow_interrupt();
     AttitudeSettings attitude;
     attitude.window = survey.window;
     attitude.logged = body.recovery->circumstances;

@@ -6,8 +6,8 @@ namespace {
 constexpr std::size_t kMostShots = 10000;
 
 Section shot_table(const Entry& entry) {
-  return entry.section(
-      {"name", "brief", "act", "seconds", "eye", "aim", "fov_deg", "framing", "aperture", "stops", "trail"});
+  return entry.section({"name", "brief", "act", "seconds", "eye", "aim", "fov_deg", "framing",
+                        "aperture", "stops", "trail"});
 }
 
 double seconds_of(const Section& shot) {

@@ -23,6 +23,17 @@ Site read_site(const Entry& entry) {
   });
 }
 
+/// What a log knows of its own place and date wins.
+Earth read_earth(const Entry& entry, const Survey* survey) {
+  const Section table = entry.section({"latitude_deg", "longitude_deg", "altitude", "start_time"});
+  Earth earth{table["latitude_deg"].number({-90, 90}), table["longitude_deg"].number({-180, 180}),
+              table["altitude"].number({-500, 9000}), table["start_time"].instant()};
+  if (survey != nullptr && survey->log.dated) earth.epoch = survey->start;
+  if (survey == nullptr || !survey->map.geodetic()) return earth;
+  const Whereabouts origin = survey->map.locate(Vec3::Zero());
+  return {origin.latitude, origin.longitude, 0, earth.epoch};
+}
+
 std::vector<Waiver> read_waivers(const Section& root, const Names& bodies) {
   // Physical limits only: a track that is broken or not repeatable is no liberty.
   const Names checks{"load-factor", "speed",    "roll-rate", "energy",  "clearance",   "separation",
@@ -44,7 +55,8 @@ void check_kind(const Section& root, bool logged) {
   const bool aircraft = !root.list_of("aircraft", kMostWaivers).empty();
   const bool swarm = !root.list_of("swarm", kMostWaivers).empty();
   const auto colony = root.find("colony");
-  if (root.find("log") && !logged) root["log"].refuse("is set with --set, on a log that is the SOURCE");
+  if (root.find("log") && !logged)
+    root["log"].refuse("is set with --set, on a log that is the SOURCE");
   if (logged && (aircraft || swarm || colony)) root["log"].refuse("cannot share a film");
   if (colony && (aircraft || swarm)) colony->refuse("cannot share a film with aircraft or a swarm");
   if (swarm && aircraft) root["swarm"].refuse("cannot share a film with aircraft");
@@ -66,8 +78,8 @@ std::vector<Shot> cover(const Cast& cast, const std::optional<Roost>& roost, dou
 
 void check_size(const Film& film, const std::string& place) {
   if (static_cast<double>(film.frame_count() * film.names().size()) > kMostStates) {
-    throw Error(place, ": ", film.frame_count(), " frames of ",
-                film.names().size(), " ", film.kind(), " are past the limit of ", kMostStates,
+    throw Error(place, ": ", film.frame_count(), " frames of ", film.names().size(), " ",
+                film.kind(), " are past the limit of ", kMostStates,
                 " poses in a track; lower film.fps or shorten the film");
   }
   double insects = 0;
@@ -79,10 +91,11 @@ void check_size(const Film& film, const std::string& place) {
 }
 
 Film build_film(const toml::table& document, std::optional<Log> log = std::nullopt) {
-  const Section root = Entry(document, "")
-                           .section({"version", "film", "site", "air", "sky", "light", "grade",
-                                     "airframe", "aircraft", "species", "colony", "hall", "swarm",
-                                     "pilot", "insects", "farm", "log", "shot", "waiver"});
+  const Section root =
+      Entry(document, "").section({"version", "film",   "earth", "site",     "air",
+                                   "sky",     "light",  "grade", "airframe", "aircraft",
+                                   "species", "colony", "hall",  "swarm",    "pilot",
+                                   "insects", "farm",   "log",   "shot",     "waiver"});
   if (root["version"].integer(1, 1000) != kScenarioVersion) {
     root["version"].refuse("is newer than this Wingline reads (", kScenarioVersion,
                            "); upgrade it");
@@ -129,6 +142,7 @@ Film build_film(const toml::table& document, std::optional<Log> log = std::nullo
             own_rate ? survey->fps : settings["fps"].number({1, 1000}),
             ShotTable(std::move(shots)),
             site,
+            read_earth(root["earth"], survey.get()),
             weather,
             air,
             std::move(roost),

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "sim/core/calendar.hpp"
+
 namespace wingline {
 namespace {
 
@@ -59,6 +61,15 @@ std::string Entry::text() const {
     refuse("must be 1 to ", kLongestText, " bytes of text, with no control characters");
   }
   return value;
+}
+
+double Entry::instant() const {
+  std::string written = node_->value_or(std::string());
+  if (const auto* date = node_->as_date()) written = wingline::text(date->get());
+  if (const auto* time = node_->as_date_time()) written = wingline::text(time->get());
+  const auto seconds = parse_instant(written);
+  if (!seconds) refuse("must be a date, such as 2024-05-11 or 2024-05-11T09:30:00Z");
+  return *seconds;
 }
 
 std::size_t Entry::choice(const Names& names) const {

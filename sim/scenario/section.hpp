@@ -46,6 +46,9 @@ class Entry {
   [[nodiscard]] bool flag() const;
   [[nodiscard]] std::string text() const;
 
+  /// A date, with or without a time of day, as seconds since 1970. With no zone it is UTC.
+  [[nodiscard]] double instant() const;
+
   /// The index of this text among `names`, whatever its letter case.
   [[nodiscard]] std::size_t choice(const Names& names) const;
 

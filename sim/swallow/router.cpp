@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/core/interrupt.hpp"
+
 namespace wingline {
 namespace {
 
@@ -158,6 +160,7 @@ Router::Route Router::route(const Individual& bird, const std::vector<Waypoint>&
       for (std::size_t j = i; j < std::min(i + kContext, waypoints.size()); ++j) {
         gap.after.push_back(waypoints[j].node);
       }
+      allow_interrupt();
       const Route filled = fill(bird, gap, tries, draws);
       whole.nodes.insert(whole.nodes.end(), filled.nodes.begin(), filled.nodes.end());
       whole.sound = whole.sound && filled.sound;

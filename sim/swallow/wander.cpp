@@ -114,7 +114,10 @@ std::optional<Join> gentlest_join(const std::vector<Step>& out, const std::vecto
       if (steps - at - gap >= std::ssize(back)) continue;
       const Step& rejoin = back[steps - at - gap];
       const Join join{{out[at].position, out[at].velocity()},
-                      {rejoin.position, -rejoin.velocity()}, gap * dt, at, gap};
+                      {rejoin.position, -rejoin.velocity()},
+                      gap * dt,
+                      at,
+                      gap};
       if (!best || join.strain(speed) < best->strain(speed)) best = join;
     }
   }

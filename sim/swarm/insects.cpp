@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "sim/core/error.hpp"
+#include "sim/core/interrupt.hpp"
 #include "sim/core/random.hpp"
 
 namespace wingline {
@@ -67,7 +68,7 @@ void by_id(const Crowd& crowd, const std::array<float*, 3>& columns, float* out)
 
 }  // namespace
 
-Insects::Insects(const std::shared_ptr<const Swarm>& swarm, const std::function<void()>& pause)
+Insects::Insects(const std::shared_ptr<const Swarm>& swarm)
     : now_{swarm, 0, swarm->first(), swarm->first().heading, Crowd(swarm->plan().count)},
       near_(plan().count, static_cast<float>(plan().flocking.neighbour_radius)) {
   // They warm up behind the start, following a cloud that flies straight and level to it.
@@ -80,7 +81,6 @@ Insects::Insects(const std::shared_ptr<const Swarm>& swarm, const std::function<
   };
   scatter(before(-steps));
   for (std::int64_t step = -steps; step < 0; ++step) {
-    if (pause) pause();
     fly(before(step), step);
   }
 }
@@ -125,6 +125,7 @@ void Insects::scatter(const SwarmState& cloud) {
 }
 
 void Insects::fly(const SwarmState& cloud, std::int64_t step) {
+  allow_interrupt();
   const Flocking& flocking = plan().flocking;
   const Species& species = *plan().species;
   const auto single = [](double x) { return static_cast<float>(x); };

@@ -18,8 +18,8 @@ class Insects {
     Crowd crowd;
   };
 
-  /// At time 0, after the plan's warm-up. `pause` is called between its steps, and may throw.
-  explicit Insects(const std::shared_ptr<const Swarm>& swarm, const std::function<void()>& pause = {});
+  /// At time 0, after the plan's warm-up.
+  explicit Insects(const std::shared_ptr<const Swarm>& swarm);
 
   [[nodiscard]] const SwarmPlan& plan() const { return now_.swarm->plan(); }
   [[nodiscard]] const Checkpoint& now() const { return now_; }

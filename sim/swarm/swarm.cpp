@@ -43,6 +43,12 @@ Swarm::Swarm(SwarmPlan plan, double seconds) : plan_(std::move(plan)), steps_{pl
   }
 }
 
+void Swarm::steer(double time, const Stick& stick) {
+  while (!plan_.stick.empty() && plan_.stick.back().first >= time) plan_.stick.pop_back();
+  plan_.stick.emplace_back(time, stick);
+  steps_.resize(1);
+}
+
 /// Those of the pilot's step that ends at `time`.
 void Swarm::take_moves(PilotState& state, double time) const {
   const auto last = first_after(plan_.moves, time);

@@ -71,6 +71,9 @@ class Swarm {
   [[nodiscard]] const std::string& name() const { return plan_.name; }
   [[nodiscard]] const SwarmPlan& plan() const { return plan_; }
 
+  /// Holds the stick from `time` on, in place of all that the plan had from then.
+  void steer(double time, const Stick& stick);
+
   /// From the start of one of the insects' steps, for all of it or for a share.
   [[nodiscard]] PilotState advanced(PilotState state, std::size_t step, double share = 1) const;
 

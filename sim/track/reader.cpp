@@ -25,18 +25,22 @@ struct TrackReader::File {
     return text(name, ": the track is damaged at ", part);
   }
 
-  void read_attribute(const char* attribute_name, hid_t type, void* value) const {
+  void read_attribute(const char* attribute_name, hid_t type, void* value,
+                      const char* owner = "/") const {
     const std::string place = damaged(text("attribute '", attribute_name, "'"));
-    const Handle attribute(H5Aopen(id, attribute_name, H5P_DEFAULT), place);
+    const Handle attribute(H5Aopen_by_name(id, owner, attribute_name, H5P_DEFAULT, H5P_DEFAULT),
+                           place);
     if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), place)) != 1) {
       throw Error(place, ": it is not a single value");
     }
     check(H5Aread(attribute, type, value), place);
   }
 
-  [[nodiscard]] std::string text_attribute(const char* attribute_name) const {
+  [[nodiscard]] std::string text_attribute(const char* attribute_name,
+                                           const char* owner = "/") const {
     char* bytes = nullptr;
-    read_attribute(attribute_name, hdf5::text_type(H5T_VARIABLE), static_cast<void*>(&bytes));
+    read_attribute(attribute_name, hdf5::text_type(H5T_VARIABLE), static_cast<void*>(&bytes),
+                   owner);
     std::string value = bytes != nullptr ? bytes : "";
     H5free_memory(bytes);
     return value;
@@ -96,6 +100,8 @@ TrackReader::TrackReader(const std::filesystem::path& path)
   const std::string& name = file_->name = path.string();
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) throw Error(name, ": no such file");
+  // A filter that is not built in would have HDF5 load a library to undo it.
+  H5PLset_loading_state(0);
   if (H5Fis_hdf5(path.c_str()) == 0) {
     throw Error(name, ": not a track (it is not HDF5); `wingline simulate` makes one");
   }
@@ -115,7 +121,8 @@ TrackReader::TrackReader(const std::filesystem::path& path)
   }
   header_.title = file_->text_attribute("title");
   header_.scenario = file_->text_attribute("scenario");
-  if (H5Aexists(file_->id, "start_time") > 0) header_.start_time = file_->text_attribute("start_time");
+  if (H5Aexists(file_->id, "start_time") > 0)
+    header_.start_time = file_->text_attribute("start_time");
   file_->read_attribute("fps", H5T_NATIVE_DOUBLE, &header_.fps);
   file_->read_attribute("seed", H5T_NATIVE_UINT64, &header_.seed);
   if (!(header_.fps > 0 && std::isfinite(header_.fps))) refuse("attribute 'fps'", "is not above 0");
@@ -153,6 +160,12 @@ std::vector<std::size_t> TrackReader::shape(const std::string& dataset) const {
   const auto held = hdf5::lock();
   const std::vector<hsize_t> sizes = hdf5::shape_of(file_->dataset(dataset));
   return {sizes.begin(), sizes.end()};
+}
+
+std::string TrackReader::units(const std::string& dataset) const {
+  const auto held = hdf5::lock();
+  std::ignore = file_->dataset(dataset);
+  return file_->text_attribute("units", dataset.c_str());
 }
 
 TrackReader::Kind TrackReader::kind(const std::string& dataset) const {

@@ -34,6 +34,8 @@ class TrackReader {
   [[nodiscard]] bool has(const std::string& dataset) const;
   [[nodiscard]] std::vector<std::size_t> shape(const std::string& dataset) const;
 
+  [[nodiscard]] std::string units(const std::string& dataset) const;
+
   enum class Kind { kText, kFlag, kShort, kInteger, kReal };
   [[nodiscard]] Kind kind(const std::string& dataset) const;
 

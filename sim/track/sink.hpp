@@ -79,7 +79,8 @@ class TrackSink {
 
   /// A list that may be empty, along an axis of its own that counts from 1.
   template <class Record>
-  void write_list(const std::string& group, const std::string& axis, const std::vector<Record>& records) {
+  void write_list(const std::string& group, const std::string& axis,
+                  const std::vector<Record>& records) {
     add_numbered_axis(group + "/" + axis, records.size());
     table<Record>(group, {group + "/" + axis}).write(0, records);
   }

@@ -14,6 +14,8 @@ namespace wingline {
 using hdf5::check;
 using hdf5::Handle;
 
+constexpr double kLargeWrite = 1e6;  // bytes
+
 struct TrackWriter::File {
   /// One dataset's axis that uses a scale, as REFERENCE_LIST stores it.
   struct ScaleUse {
@@ -25,6 +27,7 @@ struct TrackWriter::File {
   PendingFile pending;
   std::string place;
   std::size_t chunk_frames;
+  double to_come = 0;  // bytes of the datasets over time, which are all made before any is written
   Handle id;
   std::map<std::string, Handle> datasets;
   std::map<std::string, std::vector<ScaleUse>> scale_uses;
@@ -70,6 +73,12 @@ struct TrackWriter::File {
 
   hid_t create(const std::string& path, hid_t type, const std::vector<hsize_t>& shape,
                bool over_time, const char* units) {
+    if (over_time) {
+      to_come += std::accumulate(
+          shape.begin(), shape.end(), static_cast<double>(H5Tget_size(type)),
+          [](double bytes, hsize_t side) { return bytes * static_cast<double>(side); });
+      if (to_come > kLargeWrite) require_room(pending.destination(), to_come);
+    }
     make_groups_for(path);
     const Handle creation = timeless(H5P_DATASET_CREATE);
     if (!shape.empty() && shape[0] > 0) {
@@ -97,7 +106,8 @@ struct TrackWriter::File {
     const Handle type = hdf5::text_type(width);
     const hid_t dataset = create(path, type, {texts.size()}, false, "1");
     set_text(dataset, "_Encoding", "utf-8");
-    if (!texts.empty()) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, packed.data()), place);
+    if (!texts.empty())
+      check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, packed.data()), place);
     return dataset;
   }
 
@@ -146,7 +156,8 @@ TrackWriter::TrackWriter(const std::filesystem::path& path, const TrackHeader& h
   file_->set_attribute(file_->id, "fps", H5T_NATIVE_DOUBLE, &header.fps);
   file_->set_attribute(file_->id, "seed", H5T_NATIVE_INT64, &header.seed);
   file_->set_text(file_->id, "scenario", header.scenario.c_str());
-  if (!header.start_time.empty()) file_->set_text(file_->id, "start_time", header.start_time.c_str());
+  if (!header.start_time.empty())
+    file_->set_text(file_->id, "start_time", header.start_time.c_str());
   file_->create("/time", H5T_IEEE_F64LE, {frames}, true, "s");
   file_->make_scale("/time");
   add_labelled_axis("/xyz", {"x", "y", "z"});

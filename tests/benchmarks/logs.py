@@ -33,7 +33,10 @@ def run(folder):
             best(partial(read, path), repeats=3) * 1e3
             for read in (read_with_aerofiles, libigc.Flight.create_from_file)
         ]
-        print(f"  {hours} h: {own:.1f} ms; aerofiles {peers[0]:.0f}, libigc {peers[1]:.0f}; {min(peers) / own:.1f}x")
+        print(
+            f"  {hours} h: {own:.1f} ms; "
+            f"aerofiles {peers[0]:.0f}, libigc {peers[1]:.0f}; {min(peers) / own:.1f}x"
+        )
     track = folder / "log.h5"
     for words in (("simulate", paths[7], "-o", track), ("validate", track)):
         print("  {} of 7 h: {:.2f} s, {:.0f} MB".format(words[0], *command(*words)))

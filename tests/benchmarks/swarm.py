@@ -16,7 +16,7 @@ def compare(name, swarm, rounds=3):
     own, peer = min(ours) * 1e3, min(theirs) * 1e3
     print(
         f"  {name:26} {neighbours:5.1f} neighbours {own:6.2f} ms  "
- f"Numba {peer:6.1f} ms  {peer / own:4.1f}x"
+        f"Numba {peer:6.1f} ms  {peer / own:4.1f}x"
     )
     return own
 
@@ -44,7 +44,7 @@ def run(folder):
     each = track.stat().st_size / 768 / 100_000
     print(
         f"  simulate: {32 / seconds:.1f}x real time, {megabytes:.0f} MB, "
- f"{each:.2f} bytes an insect a frame"
+        f"{each:.2f} bytes an insect a frame"
     )
     print("  validate: {:.1f} s, {:.0f} MB".format(*command("validate", track)))
     brief = [

@@ -18,7 +18,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
       const wingline::Path path(body.keys, settings);
       for (const double time : path.curve().times()) {
         const wingline::Pose pose = path.pose(time);
-        if (!std::isfinite(pose.bank + pose.load_factor + body.recovery->ground(time))) std::abort();
+        if (!std::isfinite(pose.bank + pose.load_factor + body.recovery->ground(time)))
+          std::abort();
       }
     }
   } catch (const wingline::Error& error) {

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import wingline
+from tests.python.desk import Desk
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -90,6 +91,13 @@ def fly(scenario, tmp_path):
         return tmp_path / "flight.h5"
 
     return record
+
+
+@pytest.fixture
+def desk():
+    made = Desk()
+    yield made
+    made.leave()
 
 
 @pytest.fixture

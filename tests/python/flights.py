@@ -61,7 +61,9 @@ def _angle(degrees, width, sides):
 
 def b_records(truth, start=NOON, wrap=24, **origin):
     records = []
-    for time, latitude, longitude, up in zip(truth.time, *truth.degrees(**origin), truth.up, strict=True):
+    for time, latitude, longitude, up in zip(
+        truth.time, *truth.degrees(**origin), truth.up, strict=True
+    ):
         minutes, seconds = divmod(int(start + time), 60)
         clock = f"{minutes // 60 % wrap:02}{minutes % 60:02}{seconds:02}"
         place = _angle(latitude, 2, "NS") + _angle(longitude, 3, "EW")
@@ -75,8 +77,11 @@ def igc_text(truth, header="HFDTE110524", **options):
 
 def gpx_text(truth, name="Ours", clock=lambda t: f"2024-05-11T12:{t // 60:02.0f}:{t % 60:06.3f}Z"):
     points = (
-        f'<trkpt lat="{latitude:.7f}" lon="{longitude:.7f}"><ele>{up:.2f}</ele><time>{clock(time)}</time></trkpt>\n'
-        for time, latitude, longitude, up in zip(truth.time, *truth.degrees(), truth.up, strict=True)
+        f'<trkpt lat="{latitude:.7f}" lon="{longitude:.7f}">'
+        f"<ele>{up:.2f}</ele><time>{clock(time)}</time></trkpt>\n"
+        for time, latitude, longitude, up in zip(
+            truth.time, *truth.degrees(), truth.up, strict=True
+        )
     )
     return (
         '<?xml version="1.0"?>\n<gpx xmlns="http://www.topografix.com/GPX/1/1">\n'

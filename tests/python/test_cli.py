@@ -54,7 +54,7 @@ def test_bad_input_gets_one_message_and_loses_nothing(green_sky, scenario, tmp_p
     assert "WINGLINE_SIMD" in refusal("simulate", source, "-o", old, WINGLINE_SIMD="avx")
     assert "this is the input" in refusal("simulate", source, "-o", source)
     assert "an .html file" in refusal("validate", "--report", old, green_sky)
-    assert "a scenario's name" in refusal("simulate", "green-sky", "-o", source)
+    assert "a scenario's or a log's name" in refusal("simulate", "green-sky", "-o", source)
     assert "a folder" in refusal("simulate", source, "-o", tmp_path)
     assert "cannot write" in refusal("simulate", source, "-o", old / "track.h5")
     assert "outside the film" in refusal("info", green_sky, "--at", 123)
@@ -62,12 +62,14 @@ def test_bad_input_gets_one_message_and_loses_nothing(green_sky, scenario, tmp_p
     assert {*tmp_path.iterdir()} == {source, old}
 
 
-def test_simulating_and_validating_load_no_graphics(tmp_path):
+def test_simulating_validating_and_exporting_load_no_graphics(tmp_path):
     program = f"""
 import wingline
 wingline.load("green-sky").record({str(tmp_path / "t.h5")!r})
 assert wingline.validate({str(tmp_path / "t.h5")!r}).passed
-assert "libepoxy" not in open("/proc/self/maps").read()
+wingline.export({str(tmp_path / "t.h5")!r}, {str(tmp_path / "t.glb")!r})
+libraries = open("/proc/self/maps").read()
+assert "libepoxy" not in libraries and "libSDL" not in libraries
 """
     subprocess.run([sys.executable, "-c", program], check=True)
 
@@ -91,7 +93,7 @@ def test_the_report_is_self_contained_and_names_stay_text(fly, tmp_path):
     assert tags.index("h1") < tags.index("img") < tags.index("table")
 
 
-@pytest.mark.parametrize("name", ["_sim", "_render"])
+@pytest.mark.parametrize("name", ["_sim", "_render", "_window"])
 def test_the_stubs_name_what_the_modules_hold(name):
     def public(names):
         return {name for name in names if not name.startswith("_")}

@@ -12,7 +12,16 @@ from hypothesis import strategies as st
 
 import wingline
 from tests.python.conftest import refusal, run
-from tests.python.flights import AIRSPEED, REAL, WIND, b_records, circuit, gpx_text, igc_text, soaring
+from tests.python.flights import (
+    AIRSPEED,
+    REAL,
+    WIND,
+    b_records,
+    circuit,
+    gpx_text,
+    igc_text,
+    soaring,
+)
 from tests.python.test_render import decode
 from wingline.highlights import highlights
 from wingline.validation import flights_of
@@ -44,7 +53,9 @@ def body(track):
 
 def dropped(track):
     tally = track.group("log/tally")
-    return {name: count for name in dir(tally) if (count := getattr(tally, name)) and name != "used"}
+    return {
+        name: count for name in dir(tally) if (count := getattr(tally, name)) and name != "used"
+    }
 
 
 def statuses(track):
@@ -61,7 +72,16 @@ def assert_is_the_glide(track, start="2024-05-11T12:00:00Z"):
 
 @pytest.mark.parametrize(
     "header",
-    [DATE, "HFDTEDATE:110524", "HFDTEDATE:110524,02", "HFDTE 110524", "HFDTEDate: 11.05.2024", "HODTE110524", "hfdte11052401", "HFDTE2024-05-11"],
+    [
+        DATE,
+        "HFDTEDATE:110524",
+        "HFDTEDATE:110524,02",
+        "HFDTE 110524",
+        "HFDTEDate: 11.05.2024",
+        "HODTE110524",
+        "hfdte11052401",
+        "HFDTE2024-05-11",
+    ],
 )
 def test_every_spelling_of_the_date(logged, header):
     assert_is_the_glide(logged([header, *FIXES]))
@@ -77,7 +97,15 @@ def test_a_late_date_an_old_one_and_none(logged):
 
 @pytest.mark.parametrize(
     ("wrap", "header", "at"),
-    [(24, "", 0), (48, "", 0), (24, "HFDTE010125", 50), (24, "HFDTE010125", 48), (24, "HFDTE010125", 53), (24, "HFDTE311224", 50), (48, "HFDTE010125", 50)],
+    [
+        (24, "", 0),
+        (48, "", 0),
+        (24, "HFDTE010125", 50),
+        (24, "HFDTE010125", 48),
+        (24, "HFDTE010125", 53),
+        (24, "HFDTE311224", 50),
+        (48, "HFDTE010125", 50),
+    ],
 )
 def test_midnight_however_it_is_marked(logged, wrap, header, at):
     fixes = b_records(GLIDE, start=86350, wrap=wrap)
@@ -95,20 +123,30 @@ def test_repeats_and_a_small_step_back_are_not_midnight(logged, start):
 
 def test_fractions_of_a_second_and_further_digits(logged):
     fine = soaring(20, 0.2)
-    fixes = [f"{fix}{round(t * 10) % 10}70" for fix, t in zip(b_records(fine), fine.time, strict=True)]
+    fixes = [
+        f"{fix}{round(t * 10) % 10}70" for fix, t in zip(b_records(fine), fine.time, strict=True)
+    ]
     track = logged([DATE, "I033636TDS3737LAD3838LOD", *fixes])
-    assert (track.read("/log/tally/used"), track.read("/aircraft/fidelity/interval")) == (101, pytest.approx(0.2))
+    assert (track.read("/log/tally/used"), track.read("/aircraft/fidelity/interval")) == (
+        101,
+        pytest.approx(0.2),
+    )
     assert track.read("/log/fixes/place")[0, :2] == pytest.approx([47 + 0.7 / 60000, 8], abs=1e-12)
 
 
-@pytest.mark.parametrize(("latitude", "longitude"), [(-33, 151), (-33, -70), (40, -105), (-0.005, -0.01), (-17, 179.99), (78, 15)])
+@pytest.mark.parametrize(
+    ("latitude", "longitude"),
+    [(-33, 151), (-33, -70), (40, -105), (-0.005, -0.01), (-17, 179.99), (78, 15)],
+)
 def test_any_hemisphere_and_the_date_line(logged, latitude, longitude):
     flown = body(logged(igc_text(GLIDE, latitude=latitude, longitude=longitude)))
     latitudes, longitudes = GLIDE.degrees(latitude, longitude)
     assert flown.latitude[::4] == pytest.approx(latitudes, abs=2e-5)
     assert flown.longitude[::4] == pytest.approx(longitudes, abs=2e-5)
     over_ground = AIRSPEED * 1j * np.exp(-1j) + WIND
-    assert flown.velocity[200] == pytest.approx([over_ground.real, -1.46, -over_ground.imag], abs=0.1)
+    assert flown.velocity[200] == pytest.approx(
+        [over_ground.real, -1.46, -over_ground.imag], abs=0.1
+    )
 
 
 def moved(fix, thousandths=0, metres=0):
@@ -140,7 +178,15 @@ def test_bad_fixes_are_dropped_counted_and_bridged(logged, where, change, counte
 
 
 def test_the_track_runs_from_the_first_usable_fix_to_the_last(logged):
-    track = logged([DATE, moved(FIXES[0], 900), FIXES[1].replace("A", "V"), *FIXES[2:-1], moved(FIXES[-1], 900)])
+    track = logged(
+        [
+            DATE,
+            moved(FIXES[0], 900),
+            FIXES[1].replace("A", "V"),
+            *FIXES[2:-1],
+            moved(FIXES[-1], 900),
+        ]
+    )
     assert (track.start_time, track.time[-1]) == ("2024-05-11T12:00:02Z", 97)
 
 
@@ -169,7 +215,17 @@ CLEAN = igc_text(GLIDE).encode()
         CLEAN + b"B12014147",
         CLEAN + b"\0" * 5000,
         CLEAN[:-1] + b"\x1a" * 90,
-        *(b"%b\n%b" % (record, CLEAN) for record in (b"I", b"I99", b"I013699LAD", b"I014036LOD", b"I010105TDS", b"I02xxyyAOR3638???")),
+        *(
+            b"%b\n%b" % (record, CLEAN)
+            for record in (
+                b"I",
+                b"I99",
+                b"I013699LAD",
+                b"I014036LOD",
+                b"I010105TDS",
+                b"I02xxyyAOR3638???",
+            )
+        ),
         b"I013699LAD\n" + CLEAN.replace(b"\n", b"0" * 70 + b"\n").replace(b"240000", b"24,000", 1),
     ],
     ids=range(16),
@@ -185,7 +241,9 @@ def test_a_long_gap_is_finite_and_neither_checked_nor_drawn(logged):
     assert np.array_equal(~valid, ((time > 199) & (time < 203)) | ((time > 399) & (time < 470)))
     assert not np.ptp(body(track).position[(time > 399) & (time < 470)], axis=0).any()
     assert ((body(track).orientation[1:] * body(track).orientation[:-1]).sum(axis=1) > 0).all()
-    assert np.degrees(body(track).bank[[199 * 24, 203 * 24, 470 * 24]]) == pytest.approx([35, 35, -35], abs=9)
+    assert np.degrees(body(track).bank[[199 * 24, 203 * 24, 470 * 24]]) == pytest.approx(
+        [35, 35, -35], abs=9
+    )
     assert wingline.validate(track).passed
     with h5py.File(bare := shutil.copy(track.path, track.path.with_name("bare.h5")), "r+") as file:
         file["aircraft/position"][430 * 24 :, 0, 0] += 1e4
@@ -203,10 +261,16 @@ def test_sparse_fixes_are_said_to_be_so(logged):
 def test_a_garbled_log_fails_and_one_with_no_flight_is_refused(logged, tmp_path):
     garbled = [fix[:9] + "?" + fix[10:] if i % 9 == 4 else fix for i, fix in enumerate(FIXES)]
     assert statuses(logged([DATE, *garbled]))["fixes"] == "fail"
-    for content, cause in (("", "no usable fix"), ("Dear diary", "no usable fix"), (FIXES[0], "no two")):
+    for content, cause in (
+        ("", "no usable fix"),
+        ("Dear diary", "no usable fix"),
+        (FIXES[0], "no two"),
+    ):
         (tmp_path / "bad.igc").write_text(content)
         assert cause in refusal("simulate", tmp_path / "bad.igc", "-o", tmp_path / "bad.h5")
-    assert "a log's name" in refusal("simulate", tmp_path / "flight.igc", "-o", tmp_path / "bad.igc")
+    assert "a log's name" in refusal(
+        "simulate", tmp_path / "flight.igc", "-o", tmp_path / "bad.igc"
+    )
 
 
 def test_days_that_are_joined_must_be_chosen_between(logged):
@@ -228,7 +292,11 @@ def test_days_that_are_joined_must_be_chosen_between(logged):
         lambda text: text.replace("<trk", "<g:trk").replace("</trk", "</g:trk"),
         lambda text: text.replace("<ele>", "<ele>\n "),
         lambda text: text[: text.rindex("</trkseg>")] + '<trkpt lat="4',
-        lambda text: text.replace('"1.0"', '"1.0" encoding="ISO-8859-1"').encode().replace(b"Ours", b"J\xfcrg"),
+        lambda text: (
+            text.replace('"1.0"', '"1.0" encoding="ISO-8859-1"')
+            .encode()
+            .replace(b"Ours", b"J\xfcrg")
+        ),
         lambda text: text.encode().replace(b"Ours", b"\xff\xc0"),
         lambda text: text.encode("utf-16"),
     ],
@@ -254,17 +322,26 @@ def test_bank_wind_and_thermals_are_recovered_from_rounded_fixes(logged, step, m
     assert np.sqrt(np.mean((np.degrees(body(track).bank) - truth.bank) ** 2)) < most
     assert np.abs(body(track).wind - [WIND.real, 0, -WIND.imag]).max() < 0.3
     assert np.median(body(track).airspeed) == pytest.approx(np.hypot(AIRSPEED, 1.5), abs=0.1)
-    assert np.median(body(track).load_factor[truth.bank == 35]) == pytest.approx(1 / np.cos(np.radians(35)), abs=0.01)
+    assert np.median(body(track).load_factor[truth.bank == 35]) == pytest.approx(
+        1 / np.cos(np.radians(35)), abs=0.01
+    )
     thermals = track.group("log/thermals")
     assert thermals.start == pytest.approx([150, 450, 750, 1050], abs=6)
     assert thermals.gain / (thermals.end - thermals.start) == pytest.approx([1.54] * 4, abs=0.08)
-    assert {name for name, status in statuses(track).items() if status != "pass"} == {"energy", "clearance", "separation"}
+    assert {name for name, status in statuses(track).items() if status != "pass"} == {
+        "energy",
+        "clearance",
+        "separation",
+    }
 
 
 @given(st.floats(0.05, 3), st.integers(0, 1000))
 def test_the_noise_is_found_and_an_ordinary_flight_stays_ordinary(noise, seed):
     truth, random = soaring(), np.random.default_rng(seed)
-    arrays = {name: getattr(truth, name) + random.normal(0, noise, 601) for name in ("east", "north", "up")}
+    arrays = {
+        name: getattr(truth, name) + random.normal(0, noise, 601)
+        for name in ("east", "north", "up")
+    }
     poses = wingline.load({"time": truth.time, **arrays}).aircraft[0].pose(truth.time)
     assert np.sqrt(np.mean((np.degrees(poses.bank) - truth.bank) ** 2)) < 1 + 1.3 * noise
     assert np.sqrt(np.mean((poses.position[:, 0] - truth.east) ** 2)) < noise
@@ -281,7 +358,10 @@ def test_a_flight_past_its_airframe_still_fails(tmp_path):
 
 def test_planted_faults_are_caught_in_a_log(logged):
     path = logged(igc_text(soaring())).path
-    for dataset, factor, check in (("aircraft/bank", 0.85, "coordinated-turn"), ("log/fixes/place", 1 + 1e-9, "determinism")):
+    for dataset, factor, check in (
+        ("aircraft/bank", 0.85, "coordinated-turn"),
+        ("log/fixes/place", 1 + 1e-9, "determinism"),
+    ):
         with h5py.File(planted := shutil.copy(path, path.with_name(f"{check}.h5")), "r+") as file:
             file[dataset][...] *= factor
         assert statuses(wingline.open(planted))[check] == "fail"
@@ -299,12 +379,21 @@ def test_take_off_and_landing(logged):
 
 
 def test_what_the_logger_measured_is_kept_and_never_used(logged):
-    fields = [f"{fix}{'-999' if i in range(40, 50) else '-025'}015010800" for i, fix in enumerate(FIXES)]
+    fields = [
+        f"{fix}{'-999' if i in range(40, 50) else '-025'}015010800" for i, fix in enumerate(FIXES)
+    ]
     winds = ["J020810WDI1115WVE", "K12001027003600", "K12003027003600"]
     track = logged([DATE, "I033639AOR4043ACZ4448TAS", *fields[:20], *winds, *fields[20:]])
     flown = body(track)
-    assert (flown.measured_bank[0], flown.measured_load_factor[0], flown.measured_airspeed[0]) == pytest.approx((np.radians(-25), 1.5, 30))
-    assert (flown.measured_wind_east[80], flown.measured_wind_east_valid[[0, 80]].tolist()) == (pytest.approx(10), [False, True])
+    assert (
+        flown.measured_bank[0],
+        flown.measured_load_factor[0],
+        flown.measured_airspeed[0],
+    ) == pytest.approx((np.radians(-25), 1.5, 30))
+    assert (flown.measured_wind_east[80], flown.measured_wind_east_valid[[0, 80]].tolist()) == (
+        pytest.approx(10),
+        [False, True],
+    )
     assert np.array_equal(~flown.measured_bank_valid, (track.time > 39) & (track.time < 50))
     assert np.array_equal(flown.bank, body(logged(CLEAN)).bank)
 
@@ -331,9 +420,14 @@ def test_a_long_log_is_recorded_sparingly_and_filmed_between_its_frames(logged):
     text = igc_text(soaring())
     sparing, full = logged(text), logged(text, fps=24)
     for at in (200 + 2 / 24, 203 + 23 / 24, 207 + 9 / 24):
-        between, exact = (wingline.still(track, at, quality="draft", size=(160, 90)).astype(float) for track in (sparing, full))
+        between, exact = (
+            wingline.still(track, at, quality="draft", size=(160, 90)).astype(float)
+            for track in (sparing, full)
+        )
         assert np.abs(between - exact).mean() < 1
-    wingline.render(sparing, clip := sparing.path.with_suffix(".mp4"), quality="draft", size=(32, 32), end=0.5)
+    wingline.render(
+        sparing, clip := sparing.path.with_suffix(".mp4"), quality="draft", size=(32, 32), end=0.5
+    )
     assert len(decode(clip, "-f", "rawvideo", "-pix_fmt", "gray")) == 12 * 32 * 32
 
 
@@ -364,14 +458,22 @@ def test_the_commands_tell_what_was_dropped_and_found(tmp_path):
     assert "drops 2 invalid" in done.stderr
     assert "drops 2 invalid" in (tmp_path / "my flight.html").read_text()
     assert "Thermals: 2" in run("info", tmp_path / "my flight.h5").stdout
-    assert json.loads(run("info", tmp_path / "my flight.h5", "--json").stdout)["log"]["fixes"]["invalid"] == 2
+    assert (
+        json.loads(run("info", tmp_path / "my flight.h5", "--json").stdout)["log"]["fixes"][
+            "invalid"
+        ]
+        == 2
+    )
 
 
 real = pytest.mark.skipif(not REAL.is_dir(), reason="the public logs are not beside the checkout")
 
 
 @real
-@pytest.mark.parametrize(("name", "slowest", "most"), [("js3-with-roll.igc", 60 / 3.6, 2.25), ("sr22-with-roll.csv", 30.9, 0.48)])
+@pytest.mark.parametrize(
+    ("name", "slowest", "most"),
+    [("js3-with-roll.igc", 60 / 3.6, 2.25), ("sr22-with-roll.csv", 30.9, 0.48)],
+)
 def test_a_real_logs_bank_beats_central_differences(tmp_path, name, slowest, most):
     wingline.load(REAL / name, fps=1).record(tmp_path / "real.h5")
     flown = body(wingline.open(tmp_path / "real.h5"))

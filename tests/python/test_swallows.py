@@ -34,7 +34,7 @@ def through(*points, bird="A", start=6, step=0.6):
     """Leaves its perch, and later flies exactly these points."""
     passes = (
         f'{{ bird = "{bird}", pass = {start + i * step}, at = {list(at)}, '
- f'direct = {str(i > 0).lower()} }}'
+        f"direct = {str(i > 0).lower()} }}"
         for i, at in enumerate(points)
     )
     return ", ".join([f'{{ bird = "{bird}", leave = 1 }}', *passes])

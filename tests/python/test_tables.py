@@ -22,7 +22,9 @@ def table(header, rows=ENU, form="{:.2f}"):
 def geodetic(clock, header="time,lat,lon,alt (m)"):
     instants = pd.Timestamp("2024-05-03 23:59:00") + pd.to_timedelta(TRUTH.time, "s")
     rows = zip(instants, LATITUDE, LONGITUDE, TRUTH.up, strict=True)
-    return "\n".join([header, *(f"{clock(at)},{lat:.7f},{lon:.7f},{up:.2f}" for at, lat, lon, up in rows), ""])
+    return "\n".join(
+        [header, *(f"{clock(at)},{lat:.7f},{lon:.7f},{up:.2f}" for at, lat, lon, up in rows), ""]
+    )
 
 
 CLEAN = table("time,east,north,up")
@@ -31,8 +33,14 @@ CLEAN = table("time,east,north,up")
 @pytest.fixture
 def load(tmp_path):
     def film(content, **options):
-        (tmp_path / "log.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return wingline.load(tmp_path / "log.csv", fps=1, overrides={f"log.{key}": value for key, value in options.items()})
+        (tmp_path / "log.csv").write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
+        return wingline.load(
+            tmp_path / "log.csv",
+            fps=1,
+            overrides={f"log.{key}": value for key, value in options.items()},
+        )
 
     return film
 
@@ -58,7 +66,11 @@ def assert_flies_the_truth(film):
         "\ufeff" + CLEAN.replace("\n", ",,\r\n").replace(".00,", ","),
         b"Fl\xfcge\n" + CLEAN.encode() + b"\0" * 99,
         CLEAN + "201.00,5",
-        table("Up [ft],Time (ms),North_km,East (m)", ENU[:, [3, 0, 2, 1]] / [0.3048, 1e-3, 1e3, 1], "{:.6f}"),
+        table(
+            "Up [ft],Time (ms),North_km,East (m)",
+            ENU[:, [3, 0, 2, 1]] / [0.3048, 1e-3, 1e3, 1],
+            "{:.6f}",
+        ),
         table("time,east,north,up\ns,ft,ft,ft", ENU / [1, 0.3048, 0.3048, 0.3048]),
         table("t,north,east,down", ENU[:, [0, 2, 1, 3]] * [1, 1, 1, -1]),
         table("time,east,north,up", ENU[::-1]),
@@ -72,7 +84,12 @@ def test_a_table_as_people_save_it(load, content):
 
 @pytest.mark.parametrize(
     ("up", "order", "signs"),
-    [("z", [1, 2, 3], [1, 1, 1]), ("y", [1, 3, 2], [1, 1, -1]), ("-z", [2, 1, 3], [1, 1, -1]), ("-y", [1, 3, 2], [1, -1, 1])],
+    [
+        ("z", [1, 2, 3], [1, 1, 1]),
+        ("y", [1, 3, 2], [1, 1, -1]),
+        ("-z", [2, 1, 3], [1, 1, -1]),
+        ("-y", [1, 3, 2], [1, -1, 1]),
+    ],
 )
 def test_x_y_and_z_must_be_explained(load, up, order, signs):
     content = table("time,x,y,z", np.column_stack([ENU[:, 0], ENU[:, order] * signs * 100]))
@@ -121,23 +138,36 @@ def test_a_clock_alone_passes_midnight(load, tmp_path):
 def test_a_garmin_log_as_it_comes(load, tmp_path):
     lines = [
         '#airframe_info, log_version="1.00", airframe_name="Ours"',
-        "#yyy-mm-dd, hh:mm:ss,   hh:mm,  degrees,  degrees, ft msl,  deg,      G,  ft wgs,  kt,     kt,   deg,   enum",
-        "  Lcl Date, Lcl Time, UTCOfst, Latitude, Longitude, AltMSL, Roll, NormAc,  AltGPS, TAS, WndSpd, WndDr, GPSfix",
-        "2024-05-03, 19:58:59,  -04:00,         ,          ,       ,     ,       ,        ,   0,       ,      , NoSoln",
+        "#yyy-mm-dd, hh:mm:ss,   hh:mm,  degrees,  degrees, ft msl,"
+        "  deg,      G,  ft wgs,  kt,     kt,   deg,   enum",
+        "  Lcl Date, Lcl Time, UTCOfst, Latitude, Longitude, AltMSL,"
+        " Roll, NormAc,  AltGPS, TAS, WndSpd, WndDr, GPSfix",
+        "2024-05-03, 19:58:59,  -04:00,         ,          ,       ,"
+        "     ,       ,        ,   0,       ,      , NoSoln",
     ]
     for t, lat, lon, up in zip(TRUTH.time, LATITUDE, LONGITUDE, TRUTH.up, strict=True):
         at = pd.Timestamp("2024-05-03 19:59:00") + pd.Timedelta(seconds=t)
-        lines.append(f"{at:%Y-%m-%d, %H:%M:%S},  -04:00, {lat:.7f}, {lon:.7f}, 9.0, -10.0, 0.25, {up / 0.3048:.1f}, 90, 18.0, -90.0, 3D")
+        lines.append(
+            f"{at:%Y-%m-%d, %H:%M:%S},  -04:00, {lat:.7f}, {lon:.7f}, 9.0,"
+            f" -10.0, 0.25, {up / 0.3048:.1f}, 90, 18.0, -90.0, 3D"
+        )
     film = load("\n".join([*lines, "2024-05-03, 20:02:21,  -04:00, -33.0, -7"]))
     assert start_of(film, tmp_path) == "2024-05-03T23:59:00Z"
     flown = wingline.open(tmp_path / "log.h5")["Flight"]
-    measured = [getattr(flown, f"measured_{name}")[9] for name in ("bank", "load_factor", "airspeed", "wind_east")]
+    measured = [
+        getattr(flown, f"measured_{name}")[9]
+        for name in ("bank", "load_factor", "airspeed", "wind_east")
+    ]
     assert measured == pytest.approx([np.radians(-10), 1.25, 46.3, 9.26])
     assert "cut short" in film.notes[0]
 
 
 def test_many_bodies_keep_their_names_and_their_own_times(load, tmp_path):
-    rows = [f"{name},{t + late},{x},{y + 99 * late},{z}" for t, x, y, z in ENU for name, late in (("007", 0), ("NA", 10))]
+    rows = [
+        f"{name},{t + late},{x},{y + 99 * late},{z}"
+        for t, x, y, z in ENU
+        for name, late in (("007", 0), ("NA", 10))
+    ]
     load("\n".join(["name,time,east,north,up", *rows])).record(tmp_path / "two.h5")
     track = wingline.open(tmp_path / "two.h5")
     assert track.names == ["007", "NA"]

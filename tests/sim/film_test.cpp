@@ -127,7 +127,7 @@ TEST(Record, AStoppedRecordingLeavesTheOldFile) {
   EXPECT_EQ(std::filesystem::file_size(file.path()), 3U);
 }
 
-TEST(Record, GreenSkyHasItsKnownBits) { EXPECT_EQ(digest_of(green_sky()), 17738558524450085186U); }
+TEST(Record, GreenSkyHasItsKnownBits) { EXPECT_EQ(digest_of(green_sky()), 16283155915556274861U); }
 
 }  // namespace
 }  // namespace wingline::test

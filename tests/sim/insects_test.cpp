@@ -118,7 +118,7 @@ TEST(Vicsek, FullNoiseLeavesTheOrderOfARandomWalk) {
 }
 
 TEST(Record, ASmallSwarmHasItsKnownBits) {
-  EXPECT_EQ(digest_of(small_film(1500)), 7031831008375856595U);
+  EXPECT_EQ(digest_of(small_film(1500)), 10854341387665582444U);
 }
 
 }  // namespace

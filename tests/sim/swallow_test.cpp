@@ -129,7 +129,7 @@ TEST(Traffic, FindsAPassBetweenTheEndsOfASliceInAnyCell) {
   }
 }
 
-TEST(Record, SwallowsHasItsKnownBits) { EXPECT_EQ(digest_of(swallows()), 17245213651633458726U); }
+TEST(Record, SwallowsHasItsKnownBits) { EXPECT_EQ(digest_of(swallows()), 18221666098478847487U); }
 
 }  // namespace
 }  // namespace wingline::test

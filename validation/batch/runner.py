@@ -1,7 +1,9 @@
 """Runs a batch from its plan to its results."""
 
 import os
+import shutil
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +28,7 @@ def run_batch(
     Local workers are new processes, so a script calls this under ``if __name__ == "__main__"``.
     """
     cases, folder = Plan(plan), Path(output)
-    with open_journal(folder, cases.digest(), cases.count) as journal:
+    with open_journal(folder, cases.digest(), cases.count) as journal, ExitStack() as cleanup:
 
         def finish(outcome: Outcome) -> None:
             kept = f"failures/case-{outcome.number:06}.h5" if outcome.track else ""
@@ -48,10 +50,13 @@ def run_batch(
                 else:
                     yield number, scenario
 
+        scratch = folder.absolute() / ".wingline-cases"
+        scratch.mkdir(exist_ok=True)  # a killed run leaves it
+        cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
         if scheduler:
             outcomes = run_on_cluster(jobs(), scheduler)
         else:
-            outcomes = run_locally(jobs(), workers or len(os.sched_getaffinity(0)))
-        for outcome in outcomes:
+            outcomes = run_locally(jobs(), workers or len(os.sched_getaffinity(0)), scratch)
+        for outcome in cleanup.enter_context(closing(outcomes)):
             finish(outcome)
         return write_results(journal.rows(), folder)

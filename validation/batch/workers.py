@@ -5,11 +5,13 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
 from wingline import _sim
 from wingline.cluster import capacity, connect
@@ -64,45 +66,60 @@ def _drain(
             yield Outcome(number, error=repr(failure)) if failure else future.result()
 
 
-def _start_worker() -> None:
+class _Pool(ProcessPoolExecutor):
+    """Its workers are deaf to Ctrl-C from birth, since the parent decides when to stop."""
+
+    def submit(self, work: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return super().submit(work, *arguments, **options)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(lifeline: Connection, scratch: Path) -> None:
     _sim.set_threads(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    tempfile.tempdir = str(scratch)
 
     def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        lifeline.poll(None)  # until the parent lets go of the other end, or dies
+        os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _on_pool(jobs: Iterator[Job], workers: int, lost: list[Job]) -> Iterator[Outcome]:
+def _on_pool(
+    jobs: Iterator[Job], workers: int, scratch: Path, lost: list[Job]
+) -> Iterator[Outcome]:
     """Ends early if a worker dies, leaving in `lost` the jobs that were in hand."""
     running: dict[Future[Outcome], Job] = {}
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    lifeline, held = multiprocessing.Pipe(duplex=False)
+    pool = _Pool(workers, multiprocessing.get_context("spawn"), _start_worker, (lifeline, scratch))
     try:
         yield from _drain(pool, jobs, lambda: 2 * workers, running)
     except BrokenProcessPool:
         lost.extend(running.values())
     finally:
+        held.close()
         pool.shutdown(cancel_futures=True)
 
 
-def run_locally(jobs: Iterator[Job], workers: int) -> Iterator[Outcome]:
+def run_locally(jobs: Iterator[Job], workers: int, scratch: Path) -> Generator[Outcome, None, None]:
+    """The workers keep their tracks in the folder `scratch`."""
     while True:
         lost: list[Job] = []
-        yield from _on_pool(jobs, workers, lost)
+        yield from _on_pool(jobs, workers, scratch, lost)
         if not lost:
             return
         # Try each alone, to tell a case that kills workers from those that stood beside it.
         for job in lost:
             for _ in range(2):
-                if outcomes := list(_on_pool(iter([job]), 1, [])):
+                if outcomes := list(_on_pool(iter([job]), 1, scratch, [])):
                     break
             yield from outcomes or [Outcome(job[0], error=DIED)]
 
 
-def run_on_cluster(jobs: Iterator[Job], address: str) -> Iterator[Outcome]:
+def run_on_cluster(jobs: Iterator[Job], address: str) -> Generator[Outcome, None, None]:
     """Dask itself gives a dead worker's cases to the others."""
     with connect(address) as client, client.get_executor(pure=False) as executor:
         running: dict[Future[Outcome], Job] = {}

@@ -1,9 +1,7 @@
-"""The commands and their options. Each imports what it needs, so that all start quickly."""
+"""The commands. Each imports what it needs, so that all start quickly."""
 
 import json
-import re
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +9,22 @@ import typer
 from typer import Argument, Option
 
 import wingline
+from wingline.cli.options import (
+    AsJson,
+    Changes,
+    End,
+    Quality,
+    QualityOption,
+    Readout,
+    Scheduler,
+    SizeOption,
+    Source,
+    Start,
+    TrackPath,
+    parse_pairs,
+    parse_pins,
+    parse_size,
+)
 from wingline.errors import WinglineError
 
 if TYPE_CHECKING:
@@ -26,53 +40,6 @@ app = typer.Typer(
 )
 
 
-class Quality(StrEnum):
-    DRAFT = "draft"
-    STANDARD = "standard"
-    HIGH = "high"
-
-
-Source = Annotated[str, Argument(help="green-sky, swallows, locusts, a scenario, or an .igc, .gpx or .csv log.")]
-TrackPath = Annotated[Path, Argument(metavar="TRACK.h5")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON, in SI units and radians.")]
-QualityOption = Annotated[Quality, Option(case_sensitive=False)]
-SizeOption = Annotated[
-    str | None, Option(metavar="WxH", help="640x360, 1280x720 or 1920x1080, by quality.")
-]
-Start = Annotated[float | None, Option("--from", metavar="S", help="Start at this time.")]
-End = Annotated[float | None, Option("--to", metavar="S", help="Stop before this time.")]
-Changes = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a scenario's value.")
-]
-Readout = Annotated[bool, Option("--readout", help="Show speed, height, climb, bank and load.")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
-
-
-def _pairs(option: str, words: list[str] | None) -> dict[str, str]:
-    for word in words or []:
-        if "=" not in word:
-            raise WinglineError(f"{option} {word}: it must be KEY=VALUE")
-    return {key.strip(): value for key, value in (word.split("=", 1) for word in words or [])}
-
-
-def _size(text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if not (sides := re.fullmatch(r"(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})", text.strip())):
-        raise WinglineError(f"--size {text}: it must be WIDTHxHEIGHT, such as 1280x720")
-    return int(sides[1]), int(sides[2])
-
-
-def _pins(words: list[str] | None) -> dict[str, list[float]]:
-    pins = {}
-    for name, value in _pairs("--pin", words).items():
-        try:
-            pins[name] = [float(part) for part in value.strip("[]").split(",")]
-        except ValueError:
-            raise WinglineError(f"--pin {name}: '{value}' is not a number or R,G,B") from None
-    return pins
-
-
 def _cast(film: "wingline.Film") -> str:
     if film.swarms:
         return f"{sum(swarm.count for swarm in film.swarms)} insects"
@@ -82,10 +49,10 @@ def _cast(film: "wingline.Film") -> str:
 def _record(film: "wingline.Film", output: Path) -> None:
     from wingline.cli.display import progress_bar
 
-    for note in film.notes:
-        print(f"{film.title}: {note}", file=sys.stderr)
     with progress_bar("Simulating") as progress:
         film.record(output, lambda done: progress(done, film.frame_count))
+    for note in film.notes:
+        print(f"{film.title}: {note}", file=sys.stderr)
     print(f"{output}: {film.duration:g} s, {film.frame_count} frames, {_cast(film)}")
 
 
@@ -122,7 +89,7 @@ def demo(
     from wingline.cli.display import print_report, progress_bar
     from wingline.highlights import LONG
 
-    film, sides = wingline.load(name, overrides=_pairs("--set", changes)), _size(size)
+    film, sides = wingline.load(name, overrides=parse_pairs("--set", changes)), parse_size(size)
     best = film.duration > LONG and "[[shot]]" not in film.scenario and (start, end) == (None, None)
     track, page, movie = (output / f"{Path(name).stem}.{end}" for end in ("h5", "html", "mp4"))
     _record(film, track)
@@ -132,7 +99,15 @@ def demo(
     print(page)
     with progress_bar("Rendering") as progress:
         wingline.render(
-            track, movie, quality=quality, size=sides, start=start, end=end, highlights=best, readout=readout, progress=progress
+            track,
+            movie,
+            quality=quality,
+            size=sides,
+            start=start,
+            end=end,
+            highlights=best,
+            readout=readout,
+            progress=progress,
         )
     print(movie)
     _exit_if_failed([report])
@@ -140,7 +115,9 @@ def demo(
 
 @app.command()
 def copy(
-    name: Annotated[str, Argument(help="A shipped scenario, airframe, species or batch.")],
+    name: Annotated[
+        str, Argument(help="A shipped scenario, airframe, species or batch, or controls.")
+    ],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.toml")],
 ) -> None:
     """Copy a shipped file, to change it."""
@@ -173,7 +150,9 @@ def simulate(
     """Fly a scenario and record its track."""
     if threads:
         wingline.set_threads(threads)
-    _record(wingline.load(source, seed=seed, fps=fps, overrides=_pairs("--set", changes)), output)
+    _record(
+        wingline.load(source, seed=seed, fps=fps, overrides=parse_pairs("--set", changes)), output
+    )
 
 
 @app.command()
@@ -260,7 +239,7 @@ def render(
     from wingline.cli.display import progress_bar
     from wingline.filming import write_png
 
-    sides, pins = _size(size), _pins(pin)
+    sides, pins = parse_size(size), parse_pins(pin)
     if output.lower().endswith(".png"):
         if (at is not None) == sheet or highlights or (start, end, shot, scheduler) != (None,) * 4:
             raise WinglineError(
@@ -273,7 +252,9 @@ def render(
                 track, quality=quality, size=sides, flash=flash, pins=pins
             )
         else:
-            pixels = wingline.still(track, at, quality=quality, size=sides, flash=flash, pins=pins, readout=readout)
+            pixels = wingline.still(
+                track, at, quality=quality, size=sides, flash=flash, pins=pins, readout=readout
+            )
         write_png(pixels, output)
     elif at is not None or sheet:
         raise WinglineError(f"{output}: --at and --sheet make one picture; name a .png file")
@@ -295,3 +276,46 @@ def render(
                 progress=progress,
             )
     print(output)
+
+
+@app.command()
+def export(
+    track: TrackPath,
+    output: Annotated[Path, Option("--output", "-o", metavar="OUT.glb|.czml|.acmi|.csv")],
+    insects: Annotated[int, Option(metavar="N", help="Of a swarm, in a .glb.")] = 500,
+) -> None:
+    """Take a track to Blender, Cesium, Tacview or a spreadsheet."""
+    from wingline.cli.display import progress_bar
+
+    with progress_bar("Exporting") as progress:
+        wingline.export(track, output, insects=insects, progress=progress)
+    print(output)
+
+
+@app.command()
+def view(
+    source: Annotated[str, Argument(metavar="TRACK.h5|SOURCE")], changes: Changes = None
+) -> None:
+    """Watch a track in a window. A scenario is reloaded whenever it is saved."""
+    from wingline.live import viewer
+
+    viewer.view(source, parse_pairs("--set", changes))
+
+
+@app.command()
+def fly(
+    output: Annotated[Path, Option("--output", "-o", metavar="FLIGHT.toml")],
+    scenario: Annotated[str, Argument(help="One with a swarm.")] = "locusts",
+    controls: Annotated[
+        Path | None, Option(metavar="FILE.toml", help="Your own input map.")
+    ] = None,
+    changes: Changes = None,
+) -> None:
+    """Fly a swarm in a window, and save the flight as a scenario."""
+    from wingline.live import cockpit
+
+    flown = cockpit.fly(scenario, output, parse_pairs("--set", changes), controls)
+    print(
+        f"{output}: {flown.seconds:.1f} s, {flown.players} flying, "
+        f"shown at {flown.frames_a_second:.1f} frames a second and {flown.rows} rows"
+    )

@@ -107,9 +107,8 @@ def _log(log: dict[str, Any], names: list[str]) -> list[str]:
     for flight in log["flights"][:MOST_LISTED]:
         begins = "takes off" if flight["took_off"] else "is in the air"
         ends = "lands" if flight["landed"] else "is last seen in the air"
-        lines.append(
-            f"{names[flight['body']]} {begins} at {flight['start']:g} s and {ends} at {flight['end']:g} s"
-        )
+        name, start, end = names[flight["body"]], flight["start"], flight["end"]
+        lines.append(f"{name} {begins} at {start:g} s and {ends} at {end:g} s")
     thermals = sorted(log["thermals"], key=lambda thermal: -thermal["gain"])
     rows = [
         (
@@ -118,12 +117,17 @@ def _log(log: dict[str, Any], names: list[str]) -> list[str]:
             f"{thermal['gain']:.0f} m",
             f"{thermal['gain'] / (thermal['end'] - thermal['start']):.1f} m/s",
             "wind {:.1f} m/s from {:.0f} deg".format(
-                math.hypot(*(wind := thermal["wind"])), math.degrees(math.atan2(-wind[0], wind[2])) % 360
+                math.hypot(*(wind := thermal["wind"])),
+                math.degrees(math.atan2(-wind[0], wind[2])) % 360,
             ),
         )
         for thermal in thermals[:MOST_LISTED]
     ]
-    return [*lines, f"Thermals: {len(thermals)}" + (", of which the best:" if rows else ""), *_table(rows)]
+    return [
+        *lines,
+        f"Thermals: {len(thermals)}" + (", of which the best:" if rows else ""),
+        *_table(rows),
+    ]
 
 
 def print_summary(summary: dict[str, Any]) -> None:

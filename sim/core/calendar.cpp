@@ -1,4 +1,4 @@
-#include "sim/log/calendar.hpp"
+#include "sim/core/calendar.hpp"
 
 #include <array>
 #include <charconv>

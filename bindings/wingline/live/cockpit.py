@@ -1,0 +1,211 @@
+"""`wingline fly`: people fly swarms in a window."""
+
+import tempfile
+import time
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from wingline import _render, _window
+from wingline.errors import WinglineError
+from wingline.filming import Pixels
+from wingline.live import panels
+from wingline.live.devices import Devices, touch_controls
+from wingline.live.flight import CHASE, LONGEST, RATE, Flight
+from wingline.live.input_map import Bindings, read_input_map
+from wingline.live.painter import Order, Painter
+from wingline.output import pending
+from wingline.readout import BRIGHT, PANEL, figures, figures_panel
+
+BUDGET = 0.95 / RATE  # s a frame
+SAVE_EVERY = RATE // 2  # steps
+MOST_STEPS_BEHIND = 4  # past this the flight slows down, and does not rush to catch up
+
+
+@dataclass(frozen=True)
+class Flown:
+    seconds: float
+    players: int
+    frames_a_second: float  # shown, while it was not paused
+    rows: int  # of the last picture
+
+
+def _save(scenario: str, path: Path) -> None:
+    with pending(path) as temporary:
+        temporary.write_text(scenario, encoding="utf-8")
+
+
+def _key_rows(keyboard: Bindings) -> panels.Rows:
+    uses = {"left": "bank left", "right": "bank right", "finish": "save and close"}
+    return (
+        *(
+            (", ".join(name.title() for name, _ in controls), uses.get(action, action))
+            for action, controls in keyboard.controls.items()
+            if controls
+        ),
+        ("Gamepad, touch", "join"),
+    )
+
+
+class Cockpit:
+    def __init__(
+        self,
+        window: _window.Window,
+        flight: Flight,
+        stage: _render.Stage,
+        painter: Painter,
+        input_map: dict[str, Bindings],
+    ) -> None:
+        self._window, self._flight, self._stage, self._painter = window, flight, stage, painter
+        self._devices, self._keys = Devices(input_map), _key_rows(input_map["keyboard"])
+        self._open, self._paused, self._stale = True, False, True
+        self._pictures: list[Pixels] = []
+        self._ordered: object = None
+        self._frames, self._seconds = 0, 0.0
+
+    def run(self, output: Path) -> Flown:
+        """However it ends, the flight is saved; if it is killed, all but the last second."""
+        try:
+            with ThreadPoolExecutor(1) as saver:
+                self._fly(saver, output)
+        finally:
+            _save(self._flight.scenario(), output)
+        rate = self._frames / self._seconds if self._seconds else 0
+        return Flown(
+            self._flight.steps / RATE,
+            len(self._flight.players),
+            rate,
+            len(self._pictures[0]) if self._pictures else 0,
+        )
+
+    def _fly(self, saver: ThreadPoolExecutor, output: Path) -> None:
+        flight, owed, before = self._flight, 0.0, time.monotonic()
+        saving: Future[None] = saver.submit(_save, flight.scenario(), output)
+        saved = 0
+        while self._open and flight.steps < LONGEST:
+            for event in self._window.poll((1 - owed) / RATE):
+                self._take(event)
+            now = time.monotonic()
+            if self._pictures and not self._paused:
+                owed = min(owed + (now - before) * RATE, MOST_STEPS_BEHIND)
+                self._seconds += now - before
+            before = now
+            while owed >= 1:
+                owed -= 1
+                flight.step(self._devices.sticks())
+            if pictures := self._painter.finished():
+                self._pictures, self._stale = pictures, True
+                self._frames += not self._paused
+            self._order()
+            if self._stale:
+                self._stale = False
+                self._show()
+            if flight.steps - saved >= (1 if self._paused else SAVE_EVERY) and saving.done():
+                saving.result()
+                saving, saved = saver.submit(_save, flight.scenario(), output), flight.steps
+
+    def _take(self, event: _window.Event) -> None:
+        pressed = self._devices.take(event, self._window.size)
+        self._open &= event.kind != "close" and "finish" not in pressed
+        self._paused ^= "pause" in pressed
+        self._stale |= event.kind == "expose" or bool(pressed)
+
+    def _places(self, count: int) -> list[tuple[int, int, int, int]]:
+        """Two players' views stand side by side, and more in a square."""
+        columns, rows = min(count, 2), (count + 1) // 2
+        width, height = self._window.size[0] // columns, self._window.size[1] // rows
+        return [
+            (i % columns * width, i // columns * height, width - (count > 1), height - (count > 2))
+            for i in range(count)
+        ]
+
+    def _order(self) -> None:
+        flight, subject = self._flight, (self._flight.steps, self._window.size)
+        if not self._painter.idle or subject == self._ordered:
+            return
+        self._ordered = subject
+        poses = [flight.pose(player) for player in range(len(flight.players))]
+        viewpoints = [
+            CHASE.viewpoint(pose.position, flight.breadth, pose.heading) for pose in poses
+        ]
+        feed = partial(self._stage.feed, flight.steps, flight.insects(), flight.eaten())
+        self._painter.start(
+            Order(self._stage, flight.steps, viewpoints, self._places(len(poses))[0][2:], feed)
+        )
+
+    def _show(self) -> None:
+        window, unit = self._window, panels.unit_of(self._window.size)
+        margin, count = panels.MARGIN * unit, len(self._pictures)
+        if count != 1:
+            window.clear()
+        for player, place in enumerate(self._places(count) if count else []):
+            window.paint(self._pictures[player], place)
+            pose = self._flight.pose(player)
+            shown = figures(
+                pose.speed, pose.position[1], pose.velocity[1], pose.bank, pose.load_factor
+            )[:2]
+            strip = figures_panel(
+                [*shown, ("CROP", "feeding" if pose.feeding else "below")],
+                unit * (1 if count == 1 else 0.8),
+            )
+            panels.lay(window, strip, place[0] + place[2] - margin - strip.width, place[1] + margin)
+        panels.lay(
+            window, panels.keys_panel(self._keys, unit * (1 if count < 2 else 0.8)), margin, margin
+        )
+        self._show_stick(unit)
+        if self._paused:
+            notice = panels.message_panel("Paused", 1.5 * unit, False)
+            panels.lay(
+                window,
+                notice,
+                (window.size[0] - notice.width) / 2,
+                (window.size[1] - notice.height) / 2,
+            )
+        window.show()
+
+    def _show_stick(self, unit: float) -> None:
+        stick, slider, reach = touch_controls(self._window.size)
+        players = self._flight.players
+        roll, climb, throttle = players[min(self._devices.touch_player(), len(players) - 1)].stick
+        knob, whole = 5 * unit, 2 * reach + 6 * unit
+        well, pale, inward = (
+            (*PANEL[:3], 80),
+            (*BRIGHT, 170),
+            reach / max(abs(complex(roll, climb)), 1),
+        )
+        for (x, y), shape in (
+            (stick, panels.lozenge(whole, whole, well)),
+            (slider, panels.lozenge(6 * unit, whole, well)),
+            (
+                (stick[0] + roll * inward, stick[1] - climb * inward),
+                panels.lozenge(knob, knob, pale),
+            ),
+            ((slider[0], slider[1] - throttle * reach), panels.lozenge(knob, knob, pale)),
+        ):
+            panels.lay(self._window, shape, x - shape.width / 2, y - shape.height / 2)
+
+
+def fly(
+    source: str, output: Path, overrides: Mapping[str, str], controls: Path | None = None
+) -> Flown:
+    """Until the window is closed."""
+    if output.suffix.lower() != ".toml":
+        raise WinglineError(f"{output}: a flight is saved as a scenario, in a .toml file")
+    if output.exists():
+        raise WinglineError(
+            f"{output}: it exists, and a flight cannot be made twice; name a new file"
+        )
+    input_map = read_input_map(controls)
+    with (
+        closing(Painter(BUDGET)) as painter,
+        closing(_window.Window("Wingline", panels.FIRST_SIZE)) as window,
+    ):
+        flight = Flight(source, overrides)
+        with tempfile.TemporaryDirectory(prefix="wingline-") as folder:
+            flight.record_set(Path(folder) / "set.h5")
+            stage = _render.Stage(Path(folder) / "set.h5", None, {})
+        window.set_title(f"{flight.title}: flying")
+        return Cockpit(window, flight, stage, painter, input_map).run(output)

@@ -1,0 +1,160 @@
+"""Where the viewer is in a track, and what its keys and its mouse do to that."""
+
+import math
+from bisect import bisect_right
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wingline import _render
+from wingline.live.cameras import Orbit
+from wingline.live.reel import Reel
+
+CAMERAS = ("film", "chase", "orbit")
+KEYS = (
+    ("Space", "play, pause"),
+    ("Left, Right", "a frame"),
+    ("Down, Up", "a shot"),
+    ("Home, End", "first, last"),
+    ("-, =", "slower, faster"),
+    ("F", "next failure"),
+    ("C", "camera"),
+    ("Tab", "next body"),
+    ("Drag, wheel", "orbit, zoom"),
+    ("H", "hide these"),
+    ("Esc", "close"),
+)
+FAILURE_SHOWN = 0.5  # s either side of it
+
+
+def span_of(failure: dict[str, Any], duration: float) -> tuple[float, float]:
+    """One with no time is of the whole film."""
+    if failure["time"] is None:
+        return 0, duration
+    start, end = failure["span"] or [failure["time"]] * 2
+    return start, end
+
+
+class Playhead:
+    def __init__(self, reel: Reel) -> None:
+        self._reel = reel
+        self.time, self.rate, self.playing = 0.0, 1.0, True
+        self.camera, self.orbit = CAMERAS[0], Orbit(0.6, 0.3, 2)
+        self._name = reel.track.names[0]
+
+    @property
+    def fps(self) -> float:
+        return self._reel.track.fps * self._reel.track.subframes
+
+    @property
+    def _last(self) -> int:
+        return self._reel.track.frame_count * self._reel.track.subframes - 1
+
+    @property
+    def frame(self) -> int:
+        return min(round(self.time * self.fps), self._last)
+
+    @property
+    def row(self) -> int:
+        """The track's own frame."""
+        return self.frame // self._reel.track.subframes
+
+    @property
+    def shot(self) -> int:
+        """From 0."""
+        return int(self._reel.track.camera.shot[self.row]) - 1
+
+    @property
+    def body(self) -> int:
+        """It is kept by name through a reload."""
+        names = self._reel.track.names
+        return names.index(self._name) if self._name in names else 0
+
+    def failures_here(self) -> list[dict[str, Any]]:
+        """The chosen body's come first."""
+        here = []
+        for failure in self._reel.failures or []:
+            start, end = span_of(failure, self._reel.track.duration)
+            if start - FAILURE_SHOWN <= self.time <= end + FAILURE_SHOWN:
+                here.append(failure)
+        return sorted(here, key=lambda failure: failure["body"] != self._name)
+
+    def advance(self, seconds: float) -> None:
+        if self.playing:
+            self.time = (self.time + seconds * self.rate) % self._reel.track.duration
+
+    def go_to(self, frame: float) -> None:
+        self.time = min(max(round(frame), 0), self._last) / self.fps
+
+    def press(self, key: str) -> None:
+        match key:
+            case "space":
+                self.playing = not self.playing
+            case "left" | "right" | "home" | "end":
+                steps = {"left": -1, "right": 1, "home": -self._last, "end": self._last}
+                self.playing = False
+                self.go_to(self.frame + steps[key])
+            case "up" | "down" | "pageup" | "pagedown":
+                self._cut(key.endswith("up"))
+            case "-" | "=" | "+":
+                self.rate = min(max(self.rate * (0.5 if key == "-" else 2), 1 / 16), 256)
+            case "f":
+                self._next_failure()
+            case "c":
+                self.camera = CAMERAS[(CAMERAS.index(self.camera) + 1) % len(CAMERAS)]
+            case "tab":
+                self._name = self._reel.track.names[(self.body + 1) % len(self._reel.track.names)]
+
+    def _cut(self, forward: bool) -> None:
+        """Back goes to this shot's start, unless that is where it already is."""
+        track = self._reel.track
+        starts = (np.flatnonzero(np.diff(track.camera.shot, prepend=0)) * track.subframes).tolist()
+        lately = 0 if forward else self.fps if self.playing else 1
+        index = bisect_right(starts, self.frame - lately) - (not forward)
+        if index < len(starts):
+            self.go_to(starts[max(index, 0)])
+
+    def _next_failure(self) -> None:
+        timed = {
+            round((each["time"] or 0) * self.fps): each["body"]
+            for each in self._reel.failures or []
+        }
+        if timed:
+            frame = min(timed, key=lambda frame: (frame <= self.frame, frame))
+            self.playing, self._name = False, timed[frame] or self._name
+            self.go_to(frame)
+
+    def drag(self, right: float, down: float, notches: float = 0) -> None:
+        """Any other camera gives way to the orbit, which the chase hands its place."""
+        if self.camera == "chase":
+            self.orbit = replace(self._chase, bearing=self._chase.bearing + self._heading())
+        self.camera, self.orbit = "orbit", self.orbit.turned(right, down).zoomed(notches)
+
+    @property
+    def _chase(self) -> Orbit:
+        return Orbit(0.25, -0.05 if self._reel.track.kind == "birds" else 0.16, 1.4)
+
+    def _heading(self) -> float:
+        """The mean of the last second, so that the body turns in the picture."""
+        frames = (max(self.frame - round(ago * self.fps), 0) for ago in (0, 0.25, 0.5, 0.75))
+        east, _, south = np.sum(
+            [self._reel.stage.place(frame, self.body)[1] for frame in frames], axis=0
+        )
+        return math.atan2(east, -south)
+
+    def viewpoint(self) -> _render.Viewpoint | None:
+        if self.camera == "film":
+            return None
+        track = self._reel.track
+        aim, _ = self._reel.stage.place(self.frame, self.body)
+        if track.kind == "aircraft":
+            breadth = track.read("/aircraft/outline/span")[self.body]
+            aim[1] += 0.05 * breadth
+        elif track.kind == "birds":
+            breadth = 3 * track.read("/birds/span")[self.body]
+        else:
+            breadth = 3 * track.read("/swarm/radius")[self.row, self.body]
+        if self.camera == "orbit":
+            return self.orbit.viewpoint(aim, breadth)
+        return self._chase.viewpoint(aim, breadth, self._heading())

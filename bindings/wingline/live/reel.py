@@ -1,0 +1,127 @@
+"""The track that the viewer shows: made again when its scenario is saved, and checked meanwhile."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from wingline import _render
+from wingline.errors import WinglineError
+from wingline.scenario import load
+from wingline.track import Track
+
+TRACK_ENDINGS = (".h5", ".hdf5")
+
+
+class Errand:
+    """A wingline command in a process of its own, which can be dropped at any moment."""
+
+    def __init__(self, folder: Path, *words: str) -> None:
+        self._out, self._err = (folder / f"{words[0]}.{end}" for end in ("out", "err"))
+        with self._out.open("w") as out, self._err.open("w") as err:
+            command = [sys.executable, "-P", "-m", "wingline", *words]
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=out, stderr=err
+            )
+        os.setpriority(os.PRIO_PROCESS, self._process.pid, min(os.nice(0) + 5, 19))
+
+    def result(self) -> str | None:
+        """What it printed, once it has ended. Raises its refusal."""
+        if (code := self._process.poll()) is None:
+            return None
+        if code not in (0, 1) or not (printed := self._out.read_text()):
+            lines = self._err.read_text().splitlines() or [f"it ended with {code}"]
+            raise WinglineError(lines[-1].removeprefix("wingline: "))
+        return printed
+
+    def drop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+
+class Reel:
+    """`folder` is an empty one, for its own files."""
+
+    def __init__(self, source: str, overrides: Mapping[str, str], folder: Path) -> None:
+        self._source, self._overrides, self._folder = source, overrides, folder
+        self._recorded = Path(source).suffix.lower() in TRACK_ENDINGS
+        self._saved = self._stamp()
+        self._simulation: Errand | None = None
+        self._validation: Errand | None = None
+        self.error = ""
+        if self._recorded and overrides:
+            raise WinglineError(f"{source}: --set changes a scenario, and this is a track")
+        if not self._recorded:
+            load(source, overrides=overrides).record(self._path)
+        self._open()
+
+    @property
+    def _path(self) -> Path:
+        return Path(self._source) if self._recorded else self._folder / "view.h5"
+
+    @property
+    def status(self) -> str:
+        if self._simulation or self._validation:
+            return "reloading" if self._simulation else "checking"
+        if self.failures is None:
+            return "not checked"
+        return f"{len(self.failures)} failed" if self.failures else "passed"
+
+    def _stamp(self) -> tuple[int, ...] | None:
+        try:
+            about = Path(self._source).stat()
+        except OSError:  # a shipped name, or an editor is replacing the file
+            return None
+        return about.st_ino, about.st_mtime_ns, about.st_size
+
+    def _open(self) -> None:
+        self.track, self.stage = Track(self._path), _render.Stage(self._path, None, {})
+        self.failures: list[dict[str, Any]] | None = None
+        self.error = ""
+        if self._validation:
+            self._validation.drop()
+        self._validation = Errand(self._folder, "validate", "--json", "--", str(self._path))
+
+    def _reload(self) -> None:
+        if self._recorded:
+            self._open()
+            return
+        if self._simulation:
+            self._simulation.drop()
+        changes = (f"--set={key}={value}" for key, value in self._overrides.items())
+        self._simulation = Errand(
+            self._folder, "simulate", *changes, "-o", str(self._path), "--", self._source
+        )
+
+    def update(self) -> None:
+        """Takes up whatever was saved or has finished. At an error the last good track stays."""
+        try:
+            if (stamp := self._stamp()) not in (None, self._saved):
+                self._saved = stamp
+                self._reload()
+            if errand := self._simulation:
+                self._simulation = None
+                if errand.result() is None:
+                    self._simulation = errand
+                else:
+                    self._open()
+            if errand := self._validation:
+                self._validation = None
+                if (printed := errand.result()) is None:
+                    self._validation = errand
+                else:
+                    self.failures = [
+                        check
+                        for check in json.loads(printed)["checks"]
+                        if check["status"] == "fail"
+                    ]
+        except WinglineError as error:
+            self.error = str(error)
+            print(f"wingline: {error}", file=sys.stderr)
+
+    def close(self) -> None:
+        for errand in filter(None, (self._simulation, self._validation)):
+            errand.drop()

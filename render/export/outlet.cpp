@@ -1,0 +1,49 @@
+#include "render/export/outlet.hpp"
+
+#include <array>
+#include <charconv>
+#include <cstring>
+
+#include "sim/core/error.hpp"
+
+namespace wingline {
+
+Outlet::Outlet(const std::filesystem::path& path)
+    : pending_(path), stream_(pending_.path(), std::ios::binary) {
+  check();
+}
+
+void Outlet::check() const {
+  if (!stream_) throw Error(name(), ": cannot write: ", std::strerror(errno));
+}
+
+void Outlet::expect(std::size_t bytes) const {
+  require_room(pending_.destination(), static_cast<double>(bytes));
+}
+
+void Outlet::write(std::string_view bytes) {
+  stream_ << bytes;
+  check();
+}
+
+void Outlet::write_at(std::size_t offset, std::string_view bytes) {
+  stream_.seekp(static_cast<std::streamoff>(offset));
+  write(bytes);
+}
+
+void Outlet::commit() {
+  stream_.close();
+  check();
+  pending_.commit();
+}
+
+void append_number(std::string& text, double number, int decimals, std::size_t width) {
+  std::array<char, 340> digits;  // enough for any double
+  const char* end =
+      std::to_chars(digits.begin(), digits.end(), number + 0.0, std::chars_format::fixed, decimals)
+          .ptr;
+  const std::string_view written(digits.data(), end);
+  text.append(width - std::min(width, written.size()), ' ').append(written);
+}
+
+}  // namespace wingline

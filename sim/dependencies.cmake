@@ -1,0 +1,13 @@
+# What Wingline's libraries link. The build and the installed package both read this.
+find_package(PkgConfig REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
+find_package(TBB REQUIRED)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(Sleef REQUIRED IMPORTED_TARGET sleef)
+pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(Geographic REQUIRED IMPORTED_TARGET geographiclib)
+pkg_check_modules(Pugi REQUIRED IMPORTED_TARGET pugixml)
+if(WINGLINE_RENDER)
+  pkg_check_modules(Epoxy REQUIRED IMPORTED_TARGET epoxy)
+endif()

@@ -1,0 +1,36 @@
+"""The command line, with a thread that works SDL's virtual gamepad and touch as stdin says."""
+
+import ctypes
+import struct
+import sys
+import threading
+
+from wingline.cli import main
+
+FINGER_EVENTS = {"down": 0x700, "up": 0x701, "move": 0x702}
+
+
+def obey():
+    sdl, pad = ctypes.CDLL("libSDL2-2.0.so.0"), None
+    sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
+    for line in sys.stdin:
+        match line.split():
+            case ["plug"]:
+                index = sdl.SDL_JoystickAttachVirtual(1, 6, 15, 0)  # a game controller
+                pad = ctypes.c_void_p(sdl.SDL_JoystickOpen(index))
+            case ["unplug"]:
+                sdl.SDL_JoystickDetachVirtual(index)
+            case ["axis", axis, value]:
+                sdl.SDL_JoystickSetVirtualAxis(pad, int(axis), round(float(value) * 32767))
+            case ["button", button, value]:
+                sdl.SDL_JoystickSetVirtualButton(pad, int(button), int(value))
+            case [kind, finger, x, y]:
+                event = struct.pack(
+                    "IIqqff", FINGER_EVENTS[kind], 0, 1, int(finger), float(x), float(y)
+                )
+                sdl.SDL_PushEvent(event.ljust(56, b"\0"))
+
+
+if __name__ == "__main__":
+    threading.Thread(target=obey, daemon=True).start()
+    main()
