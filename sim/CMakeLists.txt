@@ -9,7 +9,7 @@ target_include_directories(wingline_track
 target_include_directories(wingline_track SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(wingline_track
   PUBLIC Eigen3::Eigen
-  PRIVATE hdf5::hdf5 hdf5::hdf5_hl PkgConfig::Highway PkgConfig::Sleef)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> hdf5::hdf5 hdf5::hdf5_hl PkgConfig::Highway PkgConfig::Sleef)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(instructions sse4.1 avx avx512f)

@@ -83,7 +83,7 @@ def panel(
 
 def figures_panel(shown: Sequence[tuple[str, str]], unit: float) -> Image.Image:
     """`unit` is a 72nd of the picture's height."""
-    pitch = 11.5 * unit
+    pitch = 12.5 * unit
     strip = panel(pitch * len(shown) + unit, 6.6 * unit, unit)
     for index, (label, value) in enumerate(shown):
         write(strip, (1.5 * unit + index * pitch, 2.3 * unit), label, 1.35 * unit, DIM)

@@ -57,7 +57,9 @@ SmokePass::SmokePass(const Stage& stage, Size size)
       shadow_texture_(gl::upload(shadow_, GL_R32F, gl::Tiling::kNone)) {}
 
 void SmokePass::update(const Moment& now) {
+  if (!places_.empty() && now.frame == frame_) return;  // it is seen from another place
   places_ = stage_.insects(now.frame);
+  frame_ = now.frame;
   // Texels are a power of two in size and keep their places in the world, so the shadow does not
   // crawl.
   const Eigen::Matrix3f sun_from_world =

@@ -41,6 +41,7 @@ class SmokePass {
   void splat(const Eigen::Vector2f& pixel, float area, float light, float per_depth);
 
   const Stage& stage_;
+  std::size_t frame_ = 0;
   Places places_;
   std::vector<float> sunlit_;  // the share of the sun that reaches each insect
   Image specks_;  // optical depth, and that times the sunlight returned, and times 1 / distance

@@ -102,6 +102,7 @@ Window::Window(const std::string& title, Size size) {
   // Left to itself, SDL falls back on a driver that shows nothing.
   const bool wayland = SDL_getenv("DISPLAY") == nullptr && SDL_getenv("WAYLAND_DISPLAY") != nullptr;
   SDL_SetHint(SDL_HINT_VIDEODRIVER, wayland ? "wayland" : "x11");
+  SDL_setenv("SDL_VIDEO_X11_WMCLASS", "wingline", 0);
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
   if (SDL_Init(SDL_INIT_VIDEO) != 0) {

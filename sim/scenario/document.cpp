@@ -15,16 +15,22 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestFile = 64 << 20;  // bytes
 constexpr int kDeepestKey = 64;
+constexpr int kMostValues = 4'000'000;
 
-/// toml++ bounds the nesting of values but recurses without limit on a dotted key.
-void check_key_depth(std::string_view content, const std::string& name) {
+/// toml++ bounds the nesting of values, but it recurses without limit on a dotted key, and takes a
+/// hundred bytes for each value.
+void check_extent(std::string_view content, const std::string& name) {
   int line = 1;
   int dots = 0;
+  int values = 0;
   bool comment = false;
   for (const char letter : content) {
     if (letter == '\n') ++line;
     comment = letter != '\n' && (comment || (letter == '#' && dots == 0));
     if (letter == '\n' || letter == ',' || letter == '=') dots = 0;
+    if ((letter == ',' || letter == '=') && !comment && ++values > kMostValues) {
+      throw Error(name, ":", line, ": a file may hold at most ", kMostValues, " values");
+    }
     if (letter == '.' && !comment && ++dots > kDeepestKey) {
       throw Error(name, ":", line, ": a key may be nested at most ", kDeepestKey, " deep");
     }
@@ -157,7 +163,7 @@ std::vector<std::string> shipped_names(const fs::path& folder) {
 }
 
 toml::table parse_document(std::string_view content, const std::string& name) {
-  check_key_depth(content, name);
+  check_extent(content, name);
   try {
     return toml::parse(content, std::string_view(name));
   } catch (const toml::parse_error& error) {

@@ -70,6 +70,26 @@ void reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots,
   }
 }
 
+/// The numbers of the lanes whose bits are set, moved to the front. Short of AVX-512, Highway 1.0's
+/// Compress copies its whole table at each call, which trebles the cost of a step.
+template <class Lanes>
+HWY_INLINE auto lanes_kept(Lanes kept) {
+  if constexpr (kLanes > 8) {
+    return hn::CompressBits(hn::Iota(kInt, 0), reinterpret_cast<const std::uint8_t*>(&kept));
+  } else {
+    static constexpr auto kTable = [] {
+      std::array<std::array<std::int32_t, kLanes>, 1 << kLanes> table{};
+      for (std::size_t bits = 0; bits < table.size(); ++bits) {
+        for (std::size_t lane = 0, count = 0; lane < kLanes; ++lane) {
+          if ((bits >> lane) % 2 != 0) table[bits][count++] = static_cast<std::int32_t>(lane);
+        }
+      }
+      return table;
+    }();
+    return hn::LoadU(kInt, kTable[kept].data());
+  }
+}
+
 /// The sums of one insect a lane. Candidates are sieved a vector at a time by their distance from
 /// the box round the lanes, and then broadcast one by one, in order of slot. One that is out of
 /// range adds nothing, so a sum does not depend on which insects share the vector.
@@ -99,16 +119,15 @@ class Gathering {
                              HWY_ATTR { return at - hn::Min(hn::Max(at, low), high); };
     std::size_t count = count_;
     for (std::size_t j = first; j < last; j += kLanes) {
-      if (count > kHeld) add_held(std::exchange(count, 0));
+      if (count == kHeld) add_held(std::exchange(count, 0));
       const Floats3 at = load(insects_.position, j);
       const Floats3 gap{outside(at.x, low_.x, high_.x), outside(at.y, low_.y, high_.y),
                         outside(at.z, low_.z, high_.z)};
-      const auto kept = hn::RebindMask(
-          kInt,
-          hn::And(dot(gap, gap) < all(reach_), hn::FirstN(kFloat, std::min(last - j, kLanes))));
-      const auto slots = hn::Iota(kInt, 0) + hn::Set(kInt, static_cast<std::int32_t>(j));
-      hn::StoreU(hn::Compress(slots, kept), kInt, &held_[count]);
-      count += hn::CountTrue(kInt, kept);
+      std::uint64_t kept = 0;
+      hn::StoreMaskBits(kFloat, dot(gap, gap) < all(reach_),
+                        reinterpret_cast<std::uint8_t*>(&kept));
+      held_[count++] = {kept & ((1U << std::min(last - j, kLanes)) - 1),
+                        static_cast<std::int32_t>(j)};
     }
     count_ = count;
   }
@@ -120,23 +139,37 @@ class Gathering {
   }
 
  private:
-  static constexpr std::size_t kHeld = 512;
+  static constexpr std::size_t kHeld = 64;  // vectors
 
-  HWY_NOINLINE void add_held(std::size_t count) {
+  /// Candidates are listed only later: a store whose address waits on the sieve would stall every
+  /// load after it, wherever the CPU may not speculate past stores.
+  struct Sieved {
+    std::uint64_t kept;  // a bit for each lane
+    std::int32_t first;  // slot
+  };
+
+  HWY_NOINLINE void add_held(std::size_t vectors) {
+    std::array<std::int32_t, (kHeld + 1) * kLanes> slots;  // NOLINT(*-member-init): written first
+    std::size_t count = 0;
+    for (std::size_t k = 0; k < vectors; ++k) {
+      const auto [kept, first] = held_[k];
+      hn::StoreU(lanes_kept(kept) + hn::Set(kInt, first), kInt, &slots[count]);
+      count += hwy::PopCount(kept);
+    }
     const auto [x, y, z] = insects_.position;
     const auto [vx, vy, vz] = insects_.velocity;
     Floats3 push = push_;
     Floats3 flow = flow_;
     for (std::size_t k = 0; k < count; ++k) {
-      const std::int32_t j = held_[k];
+      const std::int32_t j = slots[k];
       const Floats3 offset = Floats3{all(x[j]), all(y[j]), all(z[j])} - own_;
       const Floats squared = dot(offset, offset);
       const auto near = squared < all(reach_);
       const Floats depth = all(reach_) - squared;
       push = push + offset * hn::IfThenElseZero(near, all(attraction_) - depth * depth);
-      flow = {hn::IfThenElse(near, flow.x + all(vx[j]), flow.x),
-              hn::IfThenElse(near, flow.y + all(vy[j]), flow.y),
-              hn::IfThenElse(near, flow.z + all(vz[j]), flow.z)};
+      flow =
+          flow + Floats3{hn::IfThenElseZero(near, all(vx[j])), hn::IfThenElseZero(near, all(vy[j])),
+                         hn::IfThenElseZero(near, all(vz[j]))};
     }
     push_ = push;
     flow_ = flow;
@@ -149,8 +182,7 @@ class Gathering {
   float reach_;  // m2
   float attraction_;
   std::size_t count_ = 0;
-  std::array<std::int32_t, kHeld + 2 * kLanes>
-      held_;  // NOLINT(*-member-init): written before it is read
+  std::array<Sieved, kHeld> held_;  // NOLINT(*-member-init): written before it is read
 };
 
 /// The lanes of a vector are all from one row of cells.

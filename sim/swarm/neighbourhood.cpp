@@ -16,7 +16,7 @@ constexpr double kMostCellsEach = 3;  // so that a thin crowd takes no more memo
 /// Rows of cells are wide enough that a vector of insects from one makes a compact lump.
 kernel::Grid grid_over(const kernel::Bounds& bounds, float radius, std::size_t count) {
   kernel::Grid grid{bounds.low, {}, {}, radius, nullptr};
-  kernel::Float3 side{0.4F * radius, 1.8F * radius, 1.8F * radius};
+  kernel::Float3 side{0.4F * radius, 1.4F * radius, 1.4F * radius};
   while (true) {
     double total = 1;
     for (std::size_t axis = 0; axis < 3; ++axis) {

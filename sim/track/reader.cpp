@@ -5,7 +5,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/film_state.hpp"
-#include "sim/track/hdf5.hpp"
+#include "sim/track/text_attribute.hpp"
 
 namespace wingline {
 
@@ -25,25 +25,25 @@ struct TrackReader::File {
     return text(name, ": the track is damaged at ", part);
   }
 
-  void read_attribute(const char* attribute_name, hid_t type, void* value,
-                      const char* owner = "/") const {
-    const std::string place = damaged(text("attribute '", attribute_name, "'"));
-    const Handle attribute(H5Aopen_by_name(id, owner, attribute_name, H5P_DEFAULT, H5P_DEFAULT),
-                           place);
-    if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), place)) != 1) {
+  /// A single value, and how messages name it.
+  [[nodiscard]] std::pair<Handle, std::string> attribute(const char* key,
+                                                         const char* owner = "/") const {
+    const std::string place = damaged(text("attribute '", key, "'"));
+    Handle found(H5Aopen_by_name(id, owner, key, H5P_DEFAULT, H5P_DEFAULT), place);
+    if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(found), place)) != 1) {
       throw Error(place, ": it is not a single value");
     }
-    check(H5Aread(attribute, type, value), place);
+    return {std::move(found), place};
   }
 
-  [[nodiscard]] std::string text_attribute(const char* attribute_name,
-                                           const char* owner = "/") const {
-    char* bytes = nullptr;
-    read_attribute(attribute_name, hdf5::text_type(H5T_VARIABLE), static_cast<void*>(&bytes),
-                   owner);
-    std::string value = bytes != nullptr ? bytes : "";
-    H5free_memory(bytes);
-    return value;
+  void read_attribute(const char* key, hid_t type, void* value) const {
+    const auto [found, place] = attribute(key);
+    check(H5Aread(found, type, value), place);
+  }
+
+  [[nodiscard]] std::string text_attribute(const char* key, const char* owner = "/") const {
+    const auto [found, place] = attribute(key, owner);
+    return hdf5::read_text(id, found, place);
   }
 
   /// Opens every dataset. Only hard links are followed, so no other file is ever touched.
@@ -53,7 +53,8 @@ struct TrackReader::File {
       static_cast<decltype(links)*>(out)->emplace_back(std::string("/") + link, info->type);
       return herr_t{0};
     };
-    check(H5Lvisit(id, H5_INDEX_NAME, H5_ITER_INC, collect, &links), damaged("its index"));
+    // In any other order, HDF5 1.10 crashes at a damaged index.
+    check(H5Lvisit(id, H5_INDEX_NAME, H5_ITER_NATIVE, collect, &links), damaged("its index"));
     for (const auto& [path, type] : links) {
       if (type != H5L_TYPE_HARD) throw Error(name, ": ", path, " is a link; a track holds none");
       Handle object(H5Oopen(id, path.c_str(), H5P_DEFAULT), damaged(path));
@@ -107,6 +108,7 @@ TrackReader::TrackReader(const std::filesystem::path& path)
   }
   // A track is never changed in place, so a lock would only keep other programs out.
   const Handle access(H5Pcreate(H5P_FILE_ACCESS), name);
+  H5Pset_fapl_sec2(access);
   H5Pset_file_locking(access, false, true);
   file_->id =
       Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access), name + ": cannot open the track");
@@ -123,6 +125,10 @@ TrackReader::TrackReader(const std::filesystem::path& path)
   header_.scenario = file_->text_attribute("scenario");
   if (H5Aexists(file_->id, "start_time") > 0)
     header_.start_time = file_->text_attribute("start_time");
+  std::int64_t checksum = 0;
+  file_->read_attribute("text_checksum", H5T_NATIVE_INT64, &checksum);
+  if (checksum != hdf5::text_checksum(header_))
+    refuse("its title or scenario", "is not as it was written");
   file_->read_attribute("fps", H5T_NATIVE_DOUBLE, &header_.fps);
   file_->read_attribute("seed", H5T_NATIVE_UINT64, &header_.seed);
   if (!(header_.fps > 0 && std::isfinite(header_.fps))) refuse("attribute 'fps'", "is not above 0");

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "sim/core/pending_file.hpp"
-#include "sim/track/hdf5.hpp"
+#include "sim/track/text_attribute.hpp"
 
 namespace wingline {
 
@@ -158,6 +158,8 @@ TrackWriter::TrackWriter(const std::filesystem::path& path, const TrackHeader& h
   file_->set_text(file_->id, "scenario", header.scenario.c_str());
   if (!header.start_time.empty())
     file_->set_text(file_->id, "start_time", header.start_time.c_str());
+  const std::int64_t checksum = hdf5::text_checksum(header);
+  file_->set_attribute(file_->id, "text_checksum", H5T_NATIVE_INT64, &checksum);
   file_->create("/time", H5T_IEEE_F64LE, {frames}, true, "s");
   file_->make_scale("/time");
   add_labelled_axis("/xyz", {"x", "y", "z"});

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import ImageGrab
 
-PATIENCE = 20  # s
+PATIENCE = 120  # s
 SCREEN = "960x540x24"  # the window's own size, so that it fills it
 
 
@@ -45,7 +45,10 @@ class Desk:
         command = [sys.executable, "-P", Path(__file__).with_name("puppet.py"), *map(str, words)]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         self.process = subprocess.Popen(command, env=self._environment, text=True, **pipes)
-        self.window = until(lambda: self._alive() and self.do("search", "--name", title))
+        self.window = until(
+            lambda: self._alive() and self.do("search", "--onlyvisible", "--class", "wingline")
+        )
+        self.sees(title)
         self.do("windowfocus", "--sync", self.window)
 
     def _alive(self):

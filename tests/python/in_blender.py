@@ -1,4 +1,4 @@
-"""Run by Blender: imports a .glb, and writes every object's matrix and shape keys at some frames."""
+"""Run by Blender: imports a .glb, and writes each object's matrix and shape keys at some frames."""
 
 import json
 import sys

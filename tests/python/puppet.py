@@ -4,6 +4,7 @@ import ctypes
 import struct
 import sys
 import threading
+import time
 
 from wingline.cli import main
 
@@ -18,6 +19,11 @@ def obey():
             case ["plug"]:
                 index = sdl.SDL_JoystickAttachVirtual(1, 6, 15, 0)  # a game controller
                 pad = ctypes.c_void_p(sdl.SDL_JoystickOpen(index))
+                # SDL takes each axis's first reading as where it rests.
+                for trigger in (4, 5):
+                    sdl.SDL_JoystickSetVirtualAxis(pad, trigger, -32768)
+                time.sleep(0.5)
+                sdl.SDL_JoystickUpdate()
             case ["unplug"]:
                 sdl.SDL_JoystickDetachVirtual(index)
             case ["axis", axis, value]:

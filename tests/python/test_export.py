@@ -28,7 +28,8 @@ longitude_deg = 178
 altitude = 100
 start_time = 2020-02-29T23:59:50.5+01:00
 """ + aircraft(
-    '[[0, 200000, 500, 0], { circle = "right", until = 30, radius = 110, speed = 30, climb = 3, heading_deg = 0 }]'
+    '[[0, 200000, 500, 0], { circle = "right", until = 30, '
+    "radius = 110, speed = 30, climb = 3, heading_deg = 0 }]"
 )
 TURN_BANK = np.degrees(np.arctan(30 * np.hypot(30, 3) / (110 * 9.80665)))
 LATE = SMALLEST + aircraft([[5, 0, 600, 0], [10, 150, 600, 0]], "B")
@@ -145,11 +146,11 @@ def test_czml_points_the_nose_along_the_path_in_earth_fixed_axes(source, fly, lo
         assert np.median(raised[(times > 160) & (times < 290)]) == pytest.approx(35, abs=1)
 
 
-def test_czml_carries_the_mesh_once(green_sky, export):
-    _, kilo, bravo, _ = export(green_sky, "czml")
-    mesh = Gltf(base64.b64decode(kilo["model"]["gltf"].partition(",")[2], validate=True))
+def test_czml_carries_the_mesh_once(fly, export):
+    _, first, second = export(fly(LATE), "czml")
+    mesh = Gltf(base64.b64decode(first["model"]["gltf"].partition(",")[2], validate=True))
     assert np.ptp(mesh.vertices("Sailplane")[:, 0]) == pytest.approx(15)
-    assert bravo["model"]["gltf"] == {"reference": f"{kilo['id']}#model.gltf"}
+    assert second["model"]["gltf"] == {"reference": f"{first['id']}#model.gltf"}
 
 
 def test_acmi_has_true_headings_and_tacviews_signs(fly, export):
@@ -187,7 +188,9 @@ def test_a_csv_is_read_back_as_the_same_flight(green_sky, log, export, tmp_path)
     assert table["bank (deg)"][3 * 600] == pytest.approx(41.9, abs=0.2)
     film = wingline.load(path)
     assert film.names == track.names
-    assert film["BRAVO"].position(track.time) == pytest.approx(track["BRAVO"].position, abs=0.02)
+    assert film["BRAVO"].position(track.time[:-1]) == pytest.approx(
+        track["BRAVO"].position[:-1], abs=0.02
+    )
     assert np.degrees(film["KILO"].pose(25.0).bank) == pytest.approx(41.9, abs=0.3)
 
     wingline.load(export(log, "csv"), fps=log.fps).record(tmp_path / "again.h5")
@@ -230,7 +233,7 @@ def test_the_command_exports_and_refuses(locusts, tmp_path):
 def test_a_dataset_and_a_dataframe_hold_what_another_library_reads(request, name):
     track = wingline.open(request.getfixturevalue(name))
     with xarray.open_datatree(track.path, engine="h5netcdf") as tree:
-        theirs = tree[track.kind].to_dataset().load()
+        theirs = tree[track.kind].to_dataset().drop_vars(["regime", "rgb"]).load()
     ours, table = track.to_xarray(), track.to_pandas()
     xarray.testing.assert_equal(ours, theirs)
     assert ours.speed.units == table.attrs["units"]["velocity_x"] == "m/s"

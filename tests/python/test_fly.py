@@ -65,7 +65,7 @@ def test_a_map_changes_only_what_it_names(scenario):
         ('[gamepad]\nleft = "leftx"', "'leftx' is no control"),
         ('[keyboard]\nleft = "J"\nright = ["j"]', "already bound to left"),
         ("[touch]\ndead_zone = 1", "from 0 to 0.9"),
-        ("[touch]\nleft = ", "line 2"),
+        ("[touch]\nleft = j\n", "line 2"),
     ],
 )
 def test_a_wrong_map_is_refused(text, cause, scenario, tmp_path):

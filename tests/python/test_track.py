@@ -1,5 +1,6 @@
 """The track format, read by other libraries, and its sameness."""
 
+import random
 import shutil
 
 import h5py
@@ -9,12 +10,20 @@ import xarray
 
 import wingline
 from tests.python.conftest import ROOT, SMALLEST, refusal, run
+from tests.python.flights import igc_text, soaring
 
 
 def datasets(file):
     found = []
     file.visititems(lambda _, item: found.append(item) if isinstance(item, h5py.Dataset) else None)
     return found
+
+
+@pytest.fixture
+def logged(tmp_path):
+    (tmp_path / "log.igc").write_text(igc_text(soaring(300)))
+    wingline.load(tmp_path / "log.igc").record(tmp_path / "log.h5")
+    return tmp_path / "log.h5"
 
 
 def test_h5py_finds_units_scales_and_checksums(green_sky):
@@ -44,7 +53,7 @@ def test_xarray_selects_by_name_and_time(green_sky, film, fly):
         assert tree["aircraft"]["name"].values.tolist() == ["\u00c5se"]
 
 
-@pytest.mark.parametrize("name", ["green_sky", "swallows", "locusts"])
+@pytest.mark.parametrize("name", ["green_sky", "swallows", "locusts", "logged"])
 def test_every_dataset_is_documented_and_opens_in_xarray(request, name):
     path = request.getfixturevalue(name)
     page = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
@@ -92,6 +101,40 @@ def test_a_broken_track_is_refused_with_its_cause(green_sky, tmp_path):
     assert "damaged at /aircraft/bank" in refusal("validate", path)
 
 
+def test_no_flipped_bit_crashes_the_reader_or_changes_what_it_reads(fly, tmp_path):
+    def read(path):
+        track = wingline.open(path)
+        return (
+            track.title,
+            track.scenario,
+            track.fps,
+            [track.listed(name) for name in track.datasets],
+        )
+
+    path = fly(fps=1)
+    whole, wanted, chance, refused = path.read_bytes(), read(path), random.Random(0), 0
+    texts = whole.index(b"GCOL")  # HDF5 keeps no checksum of these
+    for at in [
+        *range(texts, texts + 90),
+        *chance.sample(range(texts, texts + 4000), 60),
+        *chance.sample(range(len(whole)), 150),
+    ]:
+        flipped = tmp_path / f"{at}.h5"
+        flipped.write_bytes(
+            whole[:at] + bytes([whole[at] ^ 1 << chance.randrange(8)]) + whole[at + 1 :]
+        )
+        try:
+            assert read(flipped) == wanted
+        except wingline.WinglineError:
+            refused += 1
+    assert refused > 150
+
+
+def keep_elsewhere(file):
+    del file["aircraft/bank"]
+    file.create_dataset("aircraft/bank", (2928, 3), "f8", external=[("other.bin", 0, 70272)])
+
+
 def replace(file, name, value):
     del file[name]
     if value is not None:
@@ -105,6 +148,8 @@ def replace(file, name, value):
         (lambda file: replace(file, "aircraft/bank", None), "no dataset /aircraft/bank"),
         (lambda file: replace(file, "aircraft/bank", np.zeros(5)), "/aircraft/bank"),
         (lambda file: replace(file, "sky", h5py.ExternalLink("other.h5", "/")), "is a link"),
+        (keep_elsewhere, "keeps its data in another file"),
+        (lambda file: file.attrs.modify("format", "other"), "not a track"),
     ],
 )
 def test_an_altered_track_is_refused(green_sky, tmp_path, change, cause):

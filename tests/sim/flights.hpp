@@ -86,8 +86,11 @@ inline std::uint64_t digest_of(const Film& film) {
   std::uint64_t digest = 0xcbf29ce484222325;
   for (const std::string& dataset : track.datasets()) {
     if (track.kind(dataset) == TrackReader::Kind::kText) continue;
-    for (const double value : track.numbers(dataset)) {
-      digest = std::rotl(digest ^ std::bit_cast<std::uint64_t>(value), 23) * 0x100000001b3;
+    const bool by_frame = track.kind(dataset) == TrackReader::Kind::kShort;
+    for (std::size_t first = 0; first < (by_frame ? track.frame_count() : 1); ++first) {
+      for (const double value : track.numbers(dataset, first, by_frame ? 1 : 0)) {
+        digest = std::rotl(digest ^ std::bit_cast<std::uint64_t>(value), 23) * 0x100000001b3;
+      }
     }
   }
   return digest;

@@ -117,8 +117,13 @@ TEST(Vicsek, FullNoiseLeavesTheOrderOfARandomWalk) {
   EXPECT_NEAR(mean_order({400, 10, kTwoPi}), 0.886 / 20, 0.08 * 0.886 / 20);
 }
 
+// Too slow for a build that is not optimised.
+TEST(Record, DISABLED_LocustsHasItsKnownBits) {
+  EXPECT_EQ(digest_of(shipped("locusts")), 12431285499145456698U);
+}
+
 TEST(Record, ASmallSwarmHasItsKnownBits) {
-  EXPECT_EQ(digest_of(small_film(1500)), 10854341387665582444U);
+  EXPECT_EQ(digest_of(small_film(1500)), 2862435766867326445U);
 }
 
 }  // namespace

@@ -3,26 +3,37 @@
 import io
 import signal
 import sys
+from typing import NoReturn
 
 from wingline.errors import WinglineError
 
 
+def _stop(number: int, _: object) -> NoReturn:
+    sys.exit(128 + number)  # unwinding, unlike dying, removes temporary files
+
+
+def _refuse(message: object) -> NoReturn:
+    print(f"wingline: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
 def main() -> None:
-    # Unwinding, unlike dying, removes temporary files.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        from wingline.cli.commands import (
-            app,
-        )  # not at the top: a batch's workers import this module
 
-        app(prog_name="wingline")
+    # Not at the top: a batch's workers import this module.
+    from click import UsageError
+
+    from wingline.cli.commands import app
+
+    try:
+        app(sys.argv[1:] or ["--help"], prog_name="wingline", standalone_mode=False)
+    except UsageError as error:
+        command = error.ctx.command_path if error.ctx else "wingline"
+        _refuse(f"{error.format_message()} See `{command} --help`.")
     except (WinglineError, OSError) as error:
-        print(f"wingline: {error}", file=sys.stderr)
-        sys.exit(2)
+        _refuse(error)
     except MemoryError:
-        print("wingline: there is not enough memory for this job", file=sys.stderr)
-        sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
+        _refuse("there is not enough memory for this job")

@@ -3,41 +3,17 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument, Option
+import click
+from click import argument, option
 
 import wingline
-from wingline.cli.options import (
-    AsJson,
-    Changes,
-    End,
-    Quality,
-    QualityOption,
-    Readout,
-    Scheduler,
-    SizeOption,
-    Source,
-    Start,
-    TrackPath,
-    parse_pairs,
-    parse_pins,
-    parse_size,
-)
+from wingline.cli import options
 from wingline.errors import WinglineError
 
 if TYPE_CHECKING:
     from wingline.validation import Report
-
-app = typer.Typer(
-    help="Turns a flight path into flight that obeys physics, shows that it does, and films it.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 
 
 def _cast(film: "wingline.Film") -> str:
@@ -58,40 +34,40 @@ def _record(film: "wingline.Film", output: Path) -> None:
 
 def _exit_if_failed(reports: "list[Report]") -> None:
     if not all(report.passed for report in reports):
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"wingline {wingline.__version__}")
-        raise typer.Exit
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(wingline.__version__, message="wingline %(version)s")
+def app() -> None:
+    """Turns a flight path into flight that obeys physics, shows that it does, and films it.
 
-
-@app.callback()
-def options(
-    version: Annotated[bool, Option("--version", callback=_show_version, is_eager=True)] = False,
-) -> None:
-    pass
+    A SOURCE is green-sky, swallows, locusts, a scenario file, or an .igc, .gpx or .csv log.
+    """
 
 
 @app.command()
+@argument("source", default="green-sky")
+@options.output("DIR", required=False, default="out")
+@options.picture("draft")
+@options.changes
 def demo(
-    name: Source = "green-sky",
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR")] = Path("out"),
-    quality: QualityOption = Quality.DRAFT,
-    size: SizeOption = None,
-    start: Start = None,
-    end: End = None,
-    readout: Readout = False,
-    changes: Changes = None,
+    source: str,
+    output: Path,
+    quality: str,
+    size: tuple[int, int] | None,
+    start: float | None,
+    end: float | None,
+    readout: bool,
+    changes: dict[str, str],
 ) -> None:
     """Simulate, validate and render. Of a long flight, it films a minute of highlights."""
     from wingline.cli.display import print_report, progress_bar
     from wingline.highlights import LONG
 
-    film, sides = wingline.load(name, overrides=parse_pairs("--set", changes)), parse_size(size)
+    film = wingline.load(source, overrides=changes)
     best = film.duration > LONG and "[[shot]]" not in film.scenario and (start, end) == (None, None)
-    track, page, movie = (output / f"{Path(name).stem}.{end}" for end in ("h5", "html", "mp4"))
+    track, page, movie = (output / f"{Path(source).stem}.{end}" for end in ("h5", "html", "mp4"))
     _record(film, track)
     report = wingline.validate(track)
     report.write_html(page)
@@ -102,7 +78,7 @@ def demo(
             track,
             movie,
             quality=quality,
-            size=sides,
+            size=size,
             start=start,
             end=end,
             highlights=best,
@@ -114,13 +90,10 @@ def demo(
 
 
 @app.command()
-def copy(
-    name: Annotated[
-        str, Argument(help="A shipped scenario, airframe, species or batch, or controls.")
-    ],
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE.toml")],
-) -> None:
-    """Copy a shipped file, to change it."""
+@argument("name")
+@options.output("FILE.toml")
+def copy(name: str, output: Path) -> None:
+    """Copy a shipped scenario, airframe, species, batch or `controls`, to change it."""
     from wingline.output import pending
     from wingline.scenario import DATA
 
@@ -139,28 +112,31 @@ def copy(
 
 
 @app.command()
+@argument("source")
+@options.output("TRACK.h5")
+@option("--seed", type=int, metavar="N", help="Of all that is random.")
+@option("--fps", type=float, metavar="F", help="Resample the film.")
+@option("--threads", type=click.IntRange(1, 4096), metavar="N")
+@options.changes
 def simulate(
-    source: Source,
-    output: Annotated[Path, Option("--output", "-o", metavar="TRACK.h5")],
-    seed: Annotated[int | None, Option(metavar="N", help="Of all that is random.")] = None,
-    fps: Annotated[float | None, Option(metavar="F", help="Resample the film.")] = None,
-    threads: Annotated[int | None, Option(metavar="N", min=1, max=4096)] = None,
-    changes: Changes = None,
+    source: str,
+    output: Path,
+    seed: int | None,
+    fps: float | None,
+    threads: int | None,
+    changes: dict[str, str],
 ) -> None:
-    """Fly a scenario and record its track."""
+    """Fly a scenario, or recover a log, and record its track."""
     if threads:
         wingline.set_threads(threads)
-    _record(
-        wingline.load(source, seed=seed, fps=fps, overrides=parse_pairs("--set", changes)), output
-    )
+    _record(wingline.load(source, seed=seed, fps=fps, overrides=changes), output)
 
 
 @app.command()
-def info(
-    track: TrackPath,
-    at: Annotated[float | None, Option(metavar="SECONDS", help="Report this moment.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@options.track
+@option("--at", type=float, metavar="SECONDS", help="Report this moment.")
+@options.as_json
+def info(track: Path, at: float | None, as_json: bool) -> None:
     """Say what a track holds."""
     from wingline.cli.display import print_summary
     from wingline.summary import summarise
@@ -173,11 +149,10 @@ def info(
 
 
 @app.command()
-def validate(
-    tracks: Annotated[list[Path], Argument(metavar="TRACK.h5...")],
-    as_json: AsJson = False,
-    report: Annotated[Path | None, Option(metavar="OUT.html", help="Write a page too.")] = None,
-) -> None:
+@argument("tracks", type=options.PATH, nargs=-1, required=True, metavar="TRACK.h5...")
+@options.as_json
+@option("--report", type=options.PATH, metavar="OUT.html", help="Write a page too.")
+def validate(tracks: tuple[Path, ...], as_json: bool, report: Path | None) -> None:
     """Check tracks against physical limits and determinism."""
     from wingline.cli.display import print_report
 
@@ -196,14 +171,16 @@ def validate(
 
 
 @app.command()
-def batch(
-    plan: Annotated[str, Argument(metavar="BATCH.toml", help="A file, or a shipped name.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR")],
-    scheduler: Scheduler = None,
-    workers: Annotated[
-        int | None, Option(metavar="N", min=1, help="Local processes; one a core by default.")
-    ] = None,
-) -> None:
+@argument("plan", metavar="BATCH.toml")
+@options.output("DIR")
+@options.scheduler
+@option(
+    "--workers",
+    type=click.IntRange(1, 4096),
+    metavar="N",
+    help="Local processes; one a core by default.",
+)
+def batch(plan: str, output: Path, scheduler: str | None, workers: int | None) -> None:
     """Simulate and validate many variants. Run it again to resume."""
     from wingline.cli.display import print_batch, progress_bar
     from wingline.validation.batch import run_batch
@@ -212,34 +189,41 @@ def batch(
         summary = run_batch(plan, output, scheduler=scheduler, workers=workers, progress=progress)
     print_batch(summary, output)
     if summary["passed"] < summary["cases"]:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 @app.command()
+@options.track
+@options.output("FILM.mp4|STILL.png|DIR/", type=str)
+@options.picture("standard")
+@option("--shot", type=int, metavar="N", help="Only this shot, from 1.")
+@option("--highlights", is_flag=True, help="Only the best minute.")
+@option("--at", type=float, metavar="S", help="A still of this time.")
+@option("--sheet", is_flag=True, help="A contact sheet of every shot.")
+@option("--flash", type=float, metavar="LEVEL", help="Force it, 0 to 1.")
+@options.pins
+@options.scheduler
 def render(
-    track: TrackPath,
-    output: Annotated[str, Option("--output", "-o", metavar="FILM.mp4|STILL.png|DIR/")],
-    size: SizeOption = None,
-    quality: QualityOption = Quality.STANDARD,
-    start: Start = None,
-    end: End = None,
-    shot: Annotated[int | None, Option(metavar="N", help="Only this shot, from 1.")] = None,
-    at: Annotated[float | None, Option(metavar="S", help="A still of this time.")] = None,
-    sheet: Annotated[bool, Option("--sheet", help="A contact sheet of every shot.")] = False,
-    flash: Annotated[float | None, Option(metavar="LEVEL", help="Force it, 0 to 1.")] = None,
-    pin: Annotated[
-        list[str] | None, Option(metavar="KEY=VALUE", help="Hold a setting of the photograph.")
-    ] = None,
-    highlights: Annotated[bool, Option("--highlights", help="Only the best minute.")] = False,
-    readout: Readout = False,
-    scheduler: Scheduler = None,
+    track: Path,
+    output: str,
+    quality: str,
+    size: tuple[int, int] | None,
+    start: float | None,
+    end: float | None,
+    readout: bool,
+    shot: int | None,
+    highlights: bool,
+    at: float | None,
+    sheet: bool,
+    flash: float | None,
+    pins: dict[str, list[float]],
+    scheduler: str | None,
 ) -> None:
     """Make a film, frames, a still or a contact sheet from a track."""
     from wingline import _sim
     from wingline.cli.display import progress_bar
     from wingline.filming import write_png
 
-    sides, pins = parse_size(size), parse_pins(pin)
     if output.lower().endswith(".png"):
         if (at is not None) == sheet or highlights or (start, end, shot, scheduler) != (None,) * 4:
             raise WinglineError(
@@ -249,11 +233,11 @@ def render(
         _sim.refuse_overwrite(track, output)
         if at is None:
             pixels = wingline.contact_sheet(
-                track, quality=quality, size=sides, flash=flash, pins=pins
+                track, quality=quality, size=size, flash=flash, pins=pins
             )
         else:
             pixels = wingline.still(
-                track, at, quality=quality, size=sides, flash=flash, pins=pins, readout=readout
+                track, at, quality=quality, size=size, flash=flash, pins=pins, readout=readout
             )
         write_png(pixels, output)
     elif at is not None or sheet:
@@ -264,7 +248,7 @@ def render(
                 track,
                 output,
                 quality=quality,
-                size=sides,
+                size=size,
                 start=start,
                 end=end,
                 shot=shot,
@@ -279,11 +263,10 @@ def render(
 
 
 @app.command()
-def export(
-    track: TrackPath,
-    output: Annotated[Path, Option("--output", "-o", metavar="OUT.glb|.czml|.acmi|.csv")],
-    insects: Annotated[int, Option(metavar="N", help="Of a swarm, in a .glb.")] = 500,
-) -> None:
+@options.track
+@options.output("OUT.glb|.czml|.acmi|.csv")
+@option("--insects", default=500, show_default=True, metavar="N", help="Of a swarm, in a .glb.")
+def export(track: Path, output: Path, insects: int) -> None:
     """Take a track to Blender, Cesium, Tacview or a spreadsheet."""
     from wingline.cli.display import progress_bar
 
@@ -293,28 +276,25 @@ def export(
 
 
 @app.command()
-def view(
-    source: Annotated[str, Argument(metavar="TRACK.h5|SOURCE")], changes: Changes = None
-) -> None:
+@argument("source", metavar="TRACK.h5|SOURCE")
+@options.changes
+def view(source: str, changes: dict[str, str]) -> None:
     """Watch a track in a window. A scenario is reloaded whenever it is saved."""
     from wingline.live import viewer
 
-    viewer.view(source, parse_pairs("--set", changes))
+    viewer.view(source, changes)
 
 
 @app.command()
-def fly(
-    output: Annotated[Path, Option("--output", "-o", metavar="FLIGHT.toml")],
-    scenario: Annotated[str, Argument(help="One with a swarm.")] = "locusts",
-    controls: Annotated[
-        Path | None, Option(metavar="FILE.toml", help="Your own input map.")
-    ] = None,
-    changes: Changes = None,
-) -> None:
+@argument("scenario", default="locusts")
+@options.output("FLIGHT.toml")
+@option("--controls", type=options.PATH, metavar="FILE.toml", help="Your own input map.")
+@options.changes
+def fly(scenario: str, output: Path, controls: Path | None, changes: dict[str, str]) -> None:
     """Fly a swarm in a window, and save the flight as a scenario."""
     from wingline.live import cockpit
 
-    flown = cockpit.fly(scenario, output, parse_pairs("--set", changes), controls)
+    flown = cockpit.fly(scenario, output, changes, controls)
     print(
         f"{output}: {flown.seconds:.1f} s, {flown.players} flying, "
         f"shown at {flown.frames_a_second:.1f} frames a second and {flown.rows} rows"

@@ -1,47 +1,27 @@
 """The options that commands share, and how their words are read."""
 
 import re
-from enum import StrEnum
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Option
+import click
+from click import argument, option
 
 from wingline.errors import WinglineError
 
-
-class Quality(StrEnum):
-    DRAFT = "draft"
-    STANDARD = "standard"
-    HIGH = "high"
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+PATH = click.Path(path_type=Path, readable=False)
 
 
-Source = Annotated[
-    str, Argument(help="green-sky, swallows, locusts, a scenario, or an .igc, .gpx or .csv log.")
-]
-TrackPath = Annotated[Path, Argument(metavar="TRACK.h5")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON, in SI units and radians.")]
-QualityOption = Annotated[Quality, Option(case_sensitive=False)]
-SizeOption = Annotated[
-    str | None, Option(metavar="WxH", help="640x360, 1280x720 or 1920x1080, by quality.")
-]
-Start = Annotated[float | None, Option("--from", metavar="S", help="Start at this time.")]
-End = Annotated[float | None, Option("--to", metavar="S", help="Stop before this time.")]
-Changes = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a scenario's value.")
-]
-Readout = Annotated[bool, Option("--readout", help="Show speed, height, climb, bank and load.")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
-
-
-def parse_pairs(option: str, words: list[str] | None) -> dict[str, str]:
-    for word in words or []:
+def _pairs(_: click.Context, given: click.Parameter, words: tuple[str, ...]) -> dict[str, str]:
+    for word in words:
         if "=" not in word:
-            raise WinglineError(f"{option} {word}: it must be KEY=VALUE")
-    return {key.strip(): value for key, value in (word.split("=", 1) for word in words or [])}
+            raise WinglineError(f"{given.opts[0]} {word}: it must be KEY=VALUE")
+    return {key.strip(): value for key, value in (word.split("=", 1) for word in words)}
 
 
-def parse_size(text: str | None) -> tuple[int, int] | None:
+def _size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
     if not (sides := re.fullmatch(r"(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})", text.strip())):
@@ -49,11 +29,64 @@ def parse_size(text: str | None) -> tuple[int, int] | None:
     return int(sides[1]), int(sides[2])
 
 
-def parse_pins(words: list[str] | None) -> dict[str, list[float]]:
+def _pins(
+    context: click.Context, given: click.Parameter, words: tuple[str, ...]
+) -> dict[str, list[float]]:
     pins = {}
-    for name, value in parse_pairs("--pin", words).items():
+    for name, value in _pairs(context, given, words).items():
         try:
             pins[name] = [float(part) for part in value.strip("[]").split(",")]
         except ValueError:
             raise WinglineError(f"--pin {name}: '{value}' is not a number or R,G,B") from None
     return pins
+
+
+def output(form: str, **settings: Any) -> Decorator:
+    settings.setdefault("type", PATH)
+    settings.setdefault("required", True)
+    return option("--output", "-o", metavar=form, **settings)
+
+
+def picture(quality: str) -> Decorator:
+    """What `demo` and `render` both take."""
+    qualities = click.Choice(["draft", "standard", "high"], case_sensitive=False)
+    each = (
+        option("--quality", type=qualities, default=quality, show_default=True),
+        option(
+            "--size",
+            metavar="WxH",
+            callback=_size,
+            help="640x360, 1280x720 or 1920x1080, by quality.",
+        ),
+        option("--from", "start", type=float, metavar="S", help="Start at this time."),
+        option("--to", "end", type=float, metavar="S", help="Stop before this time."),
+        option("--readout", is_flag=True, help="Show speed, height, climb, bank and load."),
+    )
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for add in reversed(each):
+            command = add(command)
+        return command
+
+    return decorate
+
+
+track = argument("track", type=PATH, metavar="TRACK.h5")
+as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
+changes = option(
+    "--set",
+    "changes",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_pairs,
+    help="Change a scenario's value.",
+)
+pins = option(
+    "--pin",
+    "pins",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_pins,
+    help="Hold a setting of the photograph.",
+)
+scheduler = option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")

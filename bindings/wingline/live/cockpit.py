@@ -148,7 +148,7 @@ class Cockpit:
                 pose.speed, pose.position[1], pose.velocity[1], pose.bank, pose.load_factor
             )[:2]
             strip = figures_panel(
-                [*shown, ("CROP", "feeding" if pose.feeding else "below")],
+                [*shown, ("CROP", "feeding" if pose.feeding else "too high")],
                 unit * (1 if count == 1 else 0.8),
             )
             panels.lay(window, strip, place[0] + place[2] - margin - strip.width, place[1] + margin)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from wingline import _render, _window
 from wingline.filming import Pixels, Size
 
-ROWS = (108, 144, 180, 216, 270, 360, 540, 720, 1080)
+ROWS = (144, 180, 216, 270, 315, 360, 450, 540, 720, 1080)  # of a 16:9 picture of the same area
 FIRST_ROWS = 216
 FRAMES_TO_JUDGE = 12
 
@@ -24,6 +24,10 @@ class Order:
     ]  # one for each picture; None is the film's camera
     size: Size  # at which each will be shown
     prepare: Callable[[], None] | None = None  # runs first, on the painter's thread
+
+
+def _rows_of(size: Size) -> float:
+    return math.sqrt(size[0] * size[1] * 9 / 16)
 
 
 class Painter:
@@ -55,7 +59,7 @@ class Painter:
         self._thread.shutdown()
 
     def _renderer(self, order: Order) -> _render.Renderer:
-        scale = min(self._rows / order.size[1], 1) if self._budget else 1
+        scale = min(self._rows / _rows_of(order.size), 1) if self._budget else 1
         width, height = (max(round(side * scale), 16) for side in order.size)
         key = order.stage, (width, height)
         if key not in self._renderers:
@@ -74,13 +78,14 @@ class Painter:
         pictures = [renderer.draw(order.frame, viewpoint) for viewpoint in order.viewpoints]
         if self._budget:
             self._costs.append((time.monotonic() - began) / self._budget)
-            self._adapt(len(pictures[0]))
+            self._adapt(min(self._rows, _rows_of(order.size)))
         return pictures
 
-    def _adapt(self, rows: int) -> None:
-        """Cost is taken to go with area, which overstates it, so a step up is a safe one."""
+    def _adapt(self, rows: float) -> None:
+        """Cost grows faster than the rows do, and slower than the area."""
         if len(self._costs) < FRAMES_TO_JUDGE and (len(self._costs) < 4 or min(self._costs) < 2):
             return
-        affordable = rows / math.sqrt(statistics.median(self._costs))
+        cost = statistics.median(self._costs)
+        affordable = rows / cost ** (1 / 1.5)
         self._rows = max((each for each in ROWS if each <= affordable), default=ROWS[0])
         self._costs.clear()

@@ -17,7 +17,7 @@ KEYS = (
     ("Left, Right", "a frame"),
     ("Down, Up", "a shot"),
     ("Home, End", "first, last"),
-    ("-, =", "slower, faster"),
+    ("Minus, plus", "slower, faster"),
     ("F", "next failure"),
     ("C", "camera"),
     ("Tab", "next body"),
