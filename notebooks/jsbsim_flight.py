@@ -1,5 +1,6 @@
 """A flight of JSBSim's sailplane, the model SGS: a truth that Wingline did not produce."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import jsbsim
@@ -13,8 +14,10 @@ RATE = 120  # integration steps a second
 # The pilot's plan: from each time (s), a bank (deg) and an airspeed (m/s). Turns, two reversals,
 # a dive, and the pull-up that ends it.
 PLAN = [(0, 0, 26), (8, 30, 26), (24, -30, 26), (38, 45, 28), (54, -45, 28), (68, 0, 26)]
-PLAN += [(76, 0, 48), (88, 0, 26)]
-DURATION = 105  # s
+PLAN += [(76, 0, 48), (88, 0, 26), (105, 0, 26)]
+# Or three thermals, with the air's rise (m/s) as a fourth figure.
+THERMALS = [(0, 0, 30), (40, 35, 26, 3.5), (150, 0, 30), (210, -42, 28, 4.5), (300, 0, 30)]
+THERMALS += [(350, 25, 26, 3), (385, 45, 28, 4), (420, 32, 26, 3), (470, 0, 30), (520, 0, 30)]
 MEASURED = ("attitude/phi-rad", "accelerations/Nz", "accelerations/Ny")
 
 
@@ -29,8 +32,13 @@ class Truth:
     side_load: NDArray[np.float64]
 
 
-def fly(east_wind: float, roll_rate_deg: float, samples_a_second: int = 10) -> Truth:
-    """Flies the plan with a simple autopilot, in a wind that blows toward the east."""
+def fly(
+    east_wind: float,
+    roll_rate_deg: float,
+    samples_a_second: int = 10,
+    plan: Sequence[Sequence[float]] = PLAN,
+) -> Truth:
+    """Flies a plan, to its last leg, with a simple autopilot in a wind toward the east."""
     jsbsim.FGJSBBase().debug_lvl = 0
     sim = jsbsim.FGFDMExec(None)
     sim.load_model("SGS")
@@ -43,9 +51,12 @@ def fly(east_wind: float, roll_rate_deg: float, samples_a_second: int = 10) -> T
     rows, place, trim, bank_goal = [], np.array([0.0, 1500.0, 0.0]), 0.0, 0.0
     ball, roll_step = 0.0, np.radians(roll_rate_deg) / RATE
     settling = 40 * RATE  # steps before the record starts, in which it takes up the wind
-    for step in range(-settling, DURATION * RATE + 1):
+    for step in range(-settling, round(plan[-1][0] * RATE) + 1):
         time = step / RATE
-        _, bank, speed = next(leg for leg in reversed(PLAN) if leg[0] <= max(time, 0))
+        _, bank, speed, *rise = next(leg for leg in reversed(plan) if leg[0] <= max(time, 0))
+        sim["atmosphere/wind-down-fps"] -= (sim["atmosphere/wind-down-fps"] + sum(rise) / FOOT) / (
+            3 * RATE
+        )
         bank_goal += np.clip(np.radians(bank) - bank_goal, -roll_step, roll_step)
         bank_error = bank_goal - sim["attitude/phi-rad"]
         speed_error = sim["velocities/vc-kts"] * KNOT - speed
@@ -75,6 +86,19 @@ def fly(east_wind: float, roll_rate_deg: float, samples_a_second: int = 10) -> T
 def _velocity(sim: jsbsim.FGFDMExec) -> NDArray[np.float64]:
     east, down, north = (sim[f"velocities/v-{axis}-fps"] for axis in ("east", "down", "north"))
     return np.array([east, -down, -north]) * FOOT
+
+
+def as_logged(truth: Truth) -> dict[str, NDArray[np.float64]]:
+    """The columns of a logger at 47 N, 8 E: thousandths of a minute, and whole metres."""
+    east, up, south = truth.position.T
+    return {
+        "time": truth.time,
+        "latitude": np.round((47 - south / 111_171) * 60_000) / 60_000,
+        "longitude": np.round((8 + east / 76_056) * 60_000) / 60_000,
+        "altitude (m)": np.round(up),
+        "roll (rad)": truth.bank,
+        "load factor": truth.load_factor,
+    }
 
 
 def central_differences(truth: Truth) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -110,7 +110,7 @@ def flight_and_thermals(flight: LoggedFlight) -> Figure:
             color=GREY,
         )
     wind.sharex(height)
-    wind.set(title="Wind (m/s)", xlabel="time (min)", ylim=(0, None))
+    wind.set(title="Wind (m/s)", xlabel="time (min)", ylim=(0, 1.15 * wind.get_ylim()[1]))
     for each in (height, wind):
         if each.get_legend_handles_labels()[0]:
             legend_above(each)

@@ -24,6 +24,13 @@ void export_track(const std::filesystem::path& track, const std::filesystem::pat
     throw Error(output.string(), ": it may hold ", kMostExportedInsects, " insects, not ", insects);
   }
   const Source source(track, progress);
+  // A log's title is its file's name, so this is the table that the track was made from.
+  std::string header;
+  if (source.track().has("/log/origin") && output.stem() == source.track().header().title &&
+      writer->first == ".csv" && std::getline(std::ifstream(output), header) &&
+      header.find("velocity east (m/s)") == std::string::npos) {
+    throw Error(output.string(), ": this is the log itself; name another file for the export");
+  }
   Outlet outlet(output);
   writer->second(source, outlet);
   outlet.commit();

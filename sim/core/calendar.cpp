@@ -6,8 +6,6 @@
 #include <cmath>
 #include <ctime>
 
-#include "sim/log/log.hpp"
-
 namespace wingline {
 namespace {
 

@@ -7,6 +7,8 @@
 
 namespace wingline {
 
+inline constexpr double kDay = 86400;  // s
+
 /// The start of a day; nothing if there is no such day.
 std::optional<double> midnight_of(int year, int month, int day);
 

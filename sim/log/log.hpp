@@ -8,11 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/core/calendar.hpp"
 #include "sim/core/frames.hpp"
 
 namespace wingline {
 
-inline constexpr double kDay = 86400;  // s
 inline constexpr std::size_t kMostFixes = 5'000'000;
 
 struct Fix {

@@ -51,7 +51,8 @@ HWY_INLINE Instant instant_at(const BirdTable& bird, Real t) {
 HWY_INLINE Instant stepped(const BirdTable& bird, const Instant& now, double seconds,
                            std::array<double, 2> kernel::Sine::*step, double side) {
   const Real t = now.t + all(side * seconds);
-  Instant then{hn::Min(hn::Max(t, all(bird.route.start)), all(bird.route.end)), {}, {}};
+  Instant then = now;
+  then.t = hn::Min(hn::Max(t, all(bird.route.start)), all(bird.route.end));
   for (std::size_t i = 0; i < 3; ++i) {
     const Real cosine = all((bird.manner->swerve[i].*step)[0]);
     const Real sine = all(side * (bird.manner->swerve[i].*step)[1]);

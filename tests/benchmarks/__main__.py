@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import batches, birds, commands, frames, logs, poses, swarm
+from tests.benchmarks import batches, birds, commands, exports, frames, logs, poses, swarm, window
 
 BENCHMARKS = {
     "poses": poses.run,
@@ -12,6 +12,8 @@ BENCHMARKS = {
     "swarm": swarm.run,
     "logs": logs.run,
     "commands": commands.run,
+    "exports": exports.run,
+    "window": window.run,
     "batch": batches.run,
     "long-batch": batches.run_long,
     "render": frames.run,

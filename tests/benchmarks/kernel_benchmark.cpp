@@ -2,6 +2,7 @@
 
 #include "sim/film/record.hpp"
 #include "sim/scenario/scenario.hpp"
+#include "sim/swarm/insects.hpp"
 
 namespace wingline {
 namespace {
@@ -30,6 +31,15 @@ void many_poses(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * state.range());
 }
 BENCHMARK(many_poses)->Arg(1000)->Arg(1'000'000)->UseRealTime();
+
+void swarm_step(benchmark::State& state) {
+  const Film film = load_film(
+      "locusts", {WINGLINE_DATA,
+                  {{"swarm.1.count", std::to_string(state.range())}, {"swarm.1.warm_up", "1"}}});
+  Insects insects(std::make_shared<Swarm>(film.swarms[0]));
+  while (state.KeepRunning()) insects.step();
+}
+BENCHMARK(swarm_step)->Arg(1000)->Arg(100'000)->Unit(benchmark::kMillisecond)->UseRealTime();
 
 void load_and_record(benchmark::State& state) {
   const auto path = std::filesystem::temp_directory_path() / "wingline-benchmark.h5";

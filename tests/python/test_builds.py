@@ -28,7 +28,15 @@ def build(name, target, compiler, flags, sanitizers=""):
 
 
 def passes(program, *options):
-    return subprocess.run([program, "--gtest_brief=1", *options]).returncode == 0
+    count = os.cpu_count()
+    shards = [
+        subprocess.Popen(
+            [program, "--gtest_brief=1", *options],
+            env=os.environ | {"GTEST_TOTAL_SHARDS": str(count), "GTEST_SHARD_INDEX": str(index)},
+        )
+        for index in range(count)
+    ]
+    return [shard.wait() for shard in shards] == [0] * count
 
 
 def test_gcc_optimised_has_the_bits_of_all_the_locusts():

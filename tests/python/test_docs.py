@@ -1,6 +1,8 @@
-"""The docs' examples run, and their links lead somewhere."""
+"""The docs' examples and commands run, in their page's order, and their links lead somewhere."""
 
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 
@@ -8,33 +10,70 @@ import pytest
 
 import wingline
 from tests.python.conftest import ROOT, run
+from tests.python.flights import igc_text, soaring
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BRIEFLY = ["--to", "0.1", "--size", "64x36"]  # the whole films have a test of their own
 
 
-def blocks(language):
-    return [
-        pytest.param(block, id=page.stem)
-        for page in PAGES
-        for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
-    ]
+def words_of(text):
+    return " ".join(text.split())
 
 
-@pytest.mark.parametrize("code", blocks("python"))
-def test_a_python_example_runs(code, film, tmp_path):
-    film.record(tmp_path / "green-sky.h5")
-    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+def run_command(line, request):
+    program, *words = shlex.split(line, comments=True)
+    assert program in ("wingline", "./run")
+    if words == ["test"]:
+        return ""  # this is it
+    if words[0] in ("view", "fly"):
+        desk = request.getfixturevalue("desk")
+        desk.start(*words, title="playing" if words[0] == "view" else "flying")
+        return desk.finish()
+    if words[0] in ("demo", "render"):
+        words += BRIEFLY[2:] if "--sheet" in words else BRIEFLY
+    return run(*words, expect=int(line.endswith("# exits with 1"))).stdout
 
 
-@pytest.mark.parametrize("text", blocks("toml"))
-def test_a_toml_example_runs(text, scenario, fly, tmp_path):
-    if text.startswith("scenarios"):
-        assert "0 could not run" in run("batch", scenario(text), "-o", tmp_path, expect=1).stdout
-    else:
-        assert wingline.validate(fly(text)).passed
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_page_does_what_it_says(page, green_sky, fly, tmp_path, monkeypatch, request):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(green_sky, tmp_path)
+    (tmp_path / "my-flight.igc").write_text(igc_text(soaring(300)))
+    printed = ""
+    for language, block in re.findall(r"```(\w*)\n(.*?)```", page.read_text(), re.DOTALL):
+        if language == "python":
+            subprocess.run([sys.executable, "-c", block], check=True)
+        elif language == "toml" and (name := re.match(r"# (\S+\.toml)\n", block)):
+            (tmp_path / name[1]).write_text(block)
+        elif language == "toml":
+            assert wingline.validate(fly(block)).passed
+        elif language == "sh":
+            printed = "".join(run_command(line, request) for line in block.splitlines())
+        elif language == "text":
+            for line in block.splitlines():
+                assert words_of(line) in words_of(printed)
+        else:
+            assert language == "slurm"
+            subprocess.run(["sh", "-n"], input=block, text=True, check=True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+            ]
+
+
+def test_every_command_and_option_is_in_the_reference():
+    from wingline.cli.commands import app
+
+    page = (ROOT / "docs/commands.md").read_text()
+    for name, command in app.commands.items():
+        assert f"`{name} " in page
+        for option in command.params:
+            assert option.param_type_name == "argument" or any(each in page for each in option.opts)

@@ -216,6 +216,15 @@ def test_a_name_stays_text_everywhere(name, fly, export):
     )
 
 
+def test_an_export_does_not_replace_the_table_that_its_track_came_from(tmp_path):
+    (path := tmp_path / "mine.csv").write_text(
+        table := "t,east,north,up\n0,0,0,9\n1,30,0,9\n2,60,0,9\n"
+    )
+    wingline.load(path).record(tmp_path / "mine.h5")
+    assert "the log itself" in refusal("export", tmp_path / "mine.h5", "-o", path)
+    assert path.read_text() == table
+
+
 def test_the_command_exports_and_refuses(locusts, tmp_path):
     assert (
         run("export", locusts, "-o", tmp_path / "a.GLB", "--insects", 3).stdout

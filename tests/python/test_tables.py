@@ -1,6 +1,7 @@
 """Tables as people save them give the flight of a clean one, or say what is ambiguous."""
 
 import re
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -54,6 +55,8 @@ def assert_flies_the_truth(film):
     "content",
     [
         CLEAN,
+        re.sub(r"-([\d.]+)", r"(\1)", CLEAN),
+        CLEAN.replace("1", "\uff11"),
         *(CLEAN.replace(",", separator) for separator in (";", "\t", "|", " ", ", ")),
         CLEAN.replace(",", ";").replace(".", ","),
         re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', CLEAN),
@@ -76,7 +79,7 @@ def assert_flies_the_truth(film):
         table("time,east,north,up", ENU[::-1]),
         table("id,time,east,north,up", np.column_stack([np.arange(201), ENU])),
     ],
-    ids=range(22),
+    ids=count(),
 )
 def test_a_table_as_people_save_it(load, content):
     assert_flies_the_truth(load(content))
