@@ -93,6 +93,8 @@ inline void check_signals() {
 
 /// Releases the GIL, and lets Ctrl-C stop the work.
 struct LongCall {
+  LongCall() = default;
+
   Interruptible by_signals{[] {
     const py::gil_scoped_acquire held;
     check_signals();

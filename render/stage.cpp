@@ -151,7 +151,7 @@ void Stage::feed(std::size_t frame, Places insects, std::vector<Patch> patches) 
   if (live_ && frame == fed_[0] && insects.size() == live_->size()) return;
   // Those that have joined beat their wings as the first do.
   for (std::size_t i = 0; insect_traits_.size() < insects.size(); ++i) {
-    insect_traits_.push_back(InsectTraits(insect_traits_[i]));
+    insect_traits_.push_back(insect_traits_[i]);
   }
   earlier_ = live_ && live_->size() == insects.size() ? std::move(*live_) : insects;
   live_ = std::move(insects);

@@ -23,16 +23,8 @@ void append_cells(std::string& row, std::initializer_list<double> numbers, int d
   for (const double number : numbers) append_number(row += ',', number, decimals);
 }
 
-}  // namespace
-
-void write_csv(const Source& source, Outlet& out) {
-  const bool dated = !source.track().header().start_time.empty();
-  const bool geodetic = source.geodetic();
-  const bool airspeed = source.stage().traits().empty();
-  std::vector<std::string> names;
-  std::ranges::transform(source.names(), std::back_inserter(names), cell_of);
-  out.expect(kLeastRow * names.size() * source.frame_count());
-
+void write_header(const std::vector<std::string>& names, bool dated, bool geodetic, bool airspeed,
+                  Outlet& out) {
   // Without this mark a spreadsheet takes any other letter for its own code page's.
   const auto is_ascii = [](const std::string& name) {
     return std::ranges::all_of(name, [](unsigned char byte) { return byte < 128; });
@@ -44,6 +36,18 @@ void write_csv(const Source& source, Outlet& out) {
       ",east (m),north (m),up (m),velocity east (m/s),velocity north (m/s),velocity up (m/s),"
       "speed (m/s),heading (deg),pitch (deg),bank (deg),load factor (g)");
   out.write(airspeed ? ",airspeed (m/s),valid\n" : ",valid\n");
+}
+
+}  // namespace
+
+void write_csv(const Source& source, Outlet& out) {
+  const bool dated = !source.track().header().start_time.empty();
+  const bool geodetic = source.geodetic();
+  const bool airspeed = source.stage().traits().empty();
+  std::vector<std::string> names;
+  std::ranges::transform(source.names(), std::back_inserter(names), cell_of);
+  out.expect(kLeastRow * names.size() * source.frame_count());
+  write_header(names, dated, geodetic, airspeed, out);
 
   source.for_each_run([&](Frames run) {
     const std::vector<Sample> samples = geodetic ? source.on_earth(run) : source.samples(run);

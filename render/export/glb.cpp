@@ -45,7 +45,7 @@ Json list_of(const Vector& v) {
 
 }  // namespace
 
-struct Glb::Document {
+struct Glb::Document {  // NOLINT(bugprone-exception-escape): an empty Json throws nothing
   Json json;
   std::size_t frames = 0;
   double fps = 0;

@@ -135,7 +135,7 @@ void Window::set_title(const std::string& title) { SDL_SetWindowTitle(window_, t
 
 Size Window::size() const { return {surface()->w, surface()->h}; }
 
-std::vector<WindowEvent> Window::poll(double seconds) {
+std::vector<WindowEvent> Window::poll(double seconds) const {
   std::vector<WindowEvent> events;
   SDL_Event event;
   const int wait = static_cast<int>(std::ceil(1000 * std::max(seconds, 0.0)));

@@ -43,7 +43,7 @@ class Window {
   [[nodiscard]] Size size() const;
 
   /// Waits up to `seconds` for an event, and returns all that there are.
-  std::vector<WindowEvent> poll(double seconds);
+  [[nodiscard]] std::vector<WindowEvent> poll(double seconds) const;
 
   /// Ends that wait. Any thread may call it.
   static void wake();

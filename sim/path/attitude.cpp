@@ -106,6 +106,11 @@ struct Settled {
   double side;  // of the lift; 0 unless the attitude is the model's own
 };
 
+bool carries_on(const Goal& last, const Goal& goal, double within_step) {
+  return (last.regime == goal.regime || goal.regime == Regime::kCoasting) &&
+         std::abs(last.orientation.dot(goal.orientation)) > within_step;
+}
+
 /// Follows the goal exactly while it moves smoothly. After a gap or a jump, moves with it while
 /// closing the distance at a steady rate.
 std::vector<Settled> settle(const Cues& cues, double resting_bank) {
@@ -114,20 +119,21 @@ std::vector<Settled> settle(const Cues& cues, double resting_bank) {
   Quat known = attitude;  // the last outside a gap, through which it is held
   std::optional<Goal> last;
   bool on_goal = true;
-  const double coarsening = cues.logged != nullptr ? kLogCoarsening : 1;
-  const double catch_up = kCatchUp * (cues.logged != nullptr ? 2 * kLogCoarsening : 1);
+  const auto [coarsening, catch_up] =
+      cues.logged != nullptr
+          ? std::pair<double, double>{kLogCoarsening, kCatchUp * (2 * kLogCoarsening)}
+          : std::pair<double, double>{1, kCatchUp};
   // Unit quaternions are within an angle if their product is above the cosine of half of it.
   const double within_step = portable::cos(kMaxStep * coarsening / 2);
   const double within_reach = portable::cos(catch_up / 2);
+  const auto gaps = cues.logged != nullptr ? cues.logged->gaps : std::vector<Arc>{};
   rows.reserve(cues.times.size());
   for (std::size_t row = 0; row < cues.times.size(); ++row) {
     const Quat before = attitude;
-    const bool lost = cues.logged != nullptr && within(cues.logged->gaps, cues.times[row]);
+    const bool lost = within(gaps, cues.times[row]);
     const auto goal = goal_at(cues, row, last ? last->orientation : before, resting_bank);
     if (goal) {
-      const bool smooth = last &&
-                          (last->regime == goal->regime || goal->regime == Regime::kCoasting) &&
-                          std::abs(last->orientation.dot(goal->orientation)) > within_step;
+      const bool smooth = last && carries_on(*last, *goal, within_step);
       if (smooth && !on_goal) attitude = goal->orientation * last->orientation.conjugate() * before;
       on_goal =
           lost || (smooth && on_goal) || std::abs(attitude.dot(goal->orientation)) >= within_reach;
