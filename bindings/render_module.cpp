@@ -34,12 +34,13 @@ void feed(Stage& stage, std::size_t frame, const py::array_t<float, py::array::c
 void bind_render(py::module_& module) {
   const py::call_guard<py::gil_scoped_release> unlocked;
   module.def(
-      "default_size",
-      [](const std::string& quality) {
-        const Size size = quality_named(quality).picture;
+      "picture_size",
+      [](const std::string& quality, const std::optional<Sides>& asked) {
+        Size size = quality_named(quality).picture;
+        if (asked) check_picture_size(size = size_of(*asked));
         return Sides{size.width, size.height};
       },
-      arg("quality"));
+      arg("quality"), arg("asked"), "The quality's own, unless another is asked for.");
 
   py::class_<Stage>(module, "Stage")
       .def(py::init([](const fs::path& track, std::optional<double> flash,

@@ -63,12 +63,16 @@ const Quality& quality_named(std::string_view name) {
   throw Error("the quality is '", name, "'; it must be draft, standard or high");
 }
 
-Renderer::Renderer(const Stage& stage, const Quality& quality, Size size) : stage_(stage) {
+void check_picture_size(Size size) {
   if (std::min(size.width, size.height) < kSmallestSide ||
       std::max(size.width, size.height) > kLargestSide) {
     throw Error("the picture is ", size.width, "x", size.height, "; each side must be from ",
                 kSmallestSide, " to ", kLargestSide, " pixels");
   }
+}
+
+Renderer::Renderer(const Stage& stage, const Quality& quality, Size size) : stage_(stage) {
+  check_picture_size(size);
   passes_ = std::make_unique<Passes>(stage, quality, size);
   passes_->context().release();
 }

@@ -12,6 +12,9 @@ namespace wingline {
 inline constexpr int kSmallestSide = 16;  // pixels
 inline constexpr int kLargestSide = 8192;
 
+/// Throws Error if a side is outside those.
+void check_picture_size(Size size);
+
 /// Draws a track's frames. A frame is a function of the track and its number: on one driver it has
 /// the same bytes alone or in a run. Use a renderer from one thread at a time.
 class Renderer {

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 _File = str | PathLike[str]
 
-def default_size(quality: str) -> tuple[int, int]: ...
+def picture_size(quality: str, asked: tuple[int, int] | None) -> tuple[int, int]: ...
 
 class Stage:
     def __init__(

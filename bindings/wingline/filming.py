@@ -60,7 +60,7 @@ class Look:
     def of(quality: str, size: Size | None, flash: float | None, pins: Pins | None) -> "Look":
         _load_renderer()
         lists = {name: np.ravel(value).tolist() for name, value in (pins or {}).items()}
-        return Look(quality, size or _render.default_size(quality), flash, lists)
+        return Look(quality, _render.picture_size(quality, size), flash, lists)
 
     def stage(self, track: Path) -> "_render.Stage":
         _load_renderer()

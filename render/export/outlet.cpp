@@ -5,11 +5,13 @@
 #include <cstring>
 
 #include "sim/core/error.hpp"
+#include "sim/core/interrupt.hpp"
 
 namespace wingline {
 
+// It is not opened with truncation, after which ext4 would flush even a file that is abandoned.
 Outlet::Outlet(const std::filesystem::path& path)
-    : pending_(path), stream_(pending_.path(), std::ios::binary) {
+    : pending_(path), stream_(pending_.path(), std::ios::binary | std::ios::in) {
   check();
 }
 
@@ -27,6 +29,7 @@ void Outlet::write(std::string_view bytes) {
 }
 
 void Outlet::write_at(std::size_t offset, std::string_view bytes) {
+  allow_interrupt();
   stream_.seekp(static_cast<std::streamoff>(offset));
   write(bytes);
 }

@@ -13,7 +13,7 @@ namespace wingline {
 namespace {
 
 constexpr std::size_t kSamplesPerRun = 1 << 15;
-constexpr std::size_t kShortestRun = 32;  // frames
+constexpr std::size_t kShortestRun = 96;  // frames
 constexpr double kFurthest = 1e8;         // m
 
 }  // namespace

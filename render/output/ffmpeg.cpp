@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,7 +12,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <utility>
 
 #include "sim/core/error.hpp"
@@ -20,7 +20,10 @@ namespace wingline {
 
 Ffmpeg::Ffmpeg(const std::filesystem::path& output, std::string name,
                const std::filesystem::path& folder, const std::vector<std::string>& options)
-    : name_(std::move(name)), output_(output), log_(output) {
+    : name_(std::move(name)),
+      output_(output),
+      log_(fdopen(memfd_create("ffmpeg", MFD_CLOEXEC), "r"), std::fclose) {
+  if (!log_) throw Error("cannot start ffmpeg: ", std::strerror(errno));
   std::vector<std::string> words{"ffmpeg", "-loglevel", "error", "-nostdin", "-y", "-xerror"};
   words.insert(words.end(), options.begin(), options.end());
   words.insert(words.end(), {"-f", "mp4", "file:" + output_.path().string()});
@@ -35,7 +38,7 @@ Ffmpeg::Ffmpeg(const std::filesystem::path& output, std::string name,
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log_.path().c_str(), O_WRONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, fileno(log_.get()), STDERR_FILENO);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   pid_t process = -1;
   const int failure =
@@ -76,16 +79,23 @@ bool Ffmpeg::succeeded() {
   return status == 0;
 }
 
+/// The first line of its log.
+std::string Ffmpeg::complaint() const {
+  std::array<char, 1024> start{};
+  const std::string_view logged(
+      start.data(), std::max<ssize_t>(pread(fileno(log_.get()), start.data(), start.size(), 0), 0));
+  return std::string(logged.substr(0, logged.find('\n')));
+}
+
 void Ffmpeg::fail() {
   succeeded();
-  std::string cause;
-  std::getline(std::ifstream(log_.path()), cause);
+  const std::string cause = complaint();
   throw Error(name_, ": ffmpeg failed: ", cause.empty() ? "it gave no cause" : cause);
 }
 
 void Ffmpeg::finish() {
   // ffmpeg can exit with 0 after a failed write, but it does log it.
-  if (!succeeded() || std::filesystem::file_size(log_.path()) > 0) fail();
+  if (!succeeded() || !complaint().empty()) fail();
   output_.commit();
 }
 

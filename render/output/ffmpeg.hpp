@@ -3,6 +3,8 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <cstdio>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,11 +31,12 @@ class Ffmpeg {
 
  private:
   bool succeeded();
+  [[nodiscard]] std::string complaint() const;
   [[noreturn]] void fail();
 
   std::string name_;
   PendingFile output_;
-  PendingFile log_;  // never committed
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> log_;  // in memory, since the disk may be full
   pid_t process_ = -1;
   int input_ = -1;  // a socket
 };

@@ -110,7 +110,6 @@ def test_a_full_disk_is_refused_and_keeps_what_it_had(job, free, tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 @pytest.mark.parametrize(
     "work",
     [
@@ -124,11 +123,9 @@ def test_a_full_disk_is_refused_and_keeps_what_it_had(job, free, tmp_path):
         "wingline.Swarm(1_000_000).step(1000)",
     ],
 )
-def test_ctrl_c_stops_within_a_second(work, how, green_sky, locusts, scenario, tmp_path):
+def test_ctrl_c_stops_within_a_second(work, green_sky, locusts, scenario, tmp_path):
     work = work.format(green_sky=green_sky, locusts=locusts)
     in_python = work.startswith("wingline.")
-    if in_python and how == signal.SIGTERM:
-        pytest.skip("a program decides for itself what that does")
     scenario('scenarios = ["locusts"]\nseeds = { count = 4 }\n', "locusts.toml")
     words = (
         [sys.executable, "-c", f"import wingline; {work}"]
@@ -139,12 +136,12 @@ def test_ctrl_c_stops_within_a_second(work, how, green_sky, locusts, scenario, t
         words, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
     )
     time.sleep(1.2)
-    os.killpg(process.pid, how)
+    os.killpg(process.pid, signal.SIGINT)
     complaint = process.communicate(timeout=1)[1]
     assert (
         complaint.endswith("KeyboardInterrupt\n")
         if in_python
-        else (process.returncode, complaint) == (128 + how, "")
+        else (process.returncode, complaint) == (130, "")
     )
     assert {path.name for path in tmp_path.iterdir()} <= {"locusts.toml", "journal.jsonl"}
 

@@ -63,10 +63,13 @@ class Journal:
 
 @contextmanager
 def open_journal(folder: Path, digest: str, count: int) -> Iterator[Journal]:
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "journal.jsonl").open("a+b") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise WinglineError(f"{folder}: another batch is running in it") from None
-        yield Journal(file, digest, count)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with (folder / "journal.jsonl").open("a+b") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise WinglineError(f"{folder}: another batch is running in it") from None
+            yield Journal(file, digest, count)
+    except OSError as error:
+        raise WinglineError(f"{folder}: cannot go on: {error.strerror or error}") from error
