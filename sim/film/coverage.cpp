@@ -19,7 +19,8 @@ Shot set_up(std::size_t turn, std::size_t body, double span, double side) {
   rig.aim.body = body;
   rig.aim.offset = offsets({0, 0.05, 0}, {0, 0.05, 0});
   rig.trail = 60;
-  switch (turn % 4) {
+  constexpr double kLeastToRide = 2;  // m of span; on less, the wing is too near to be drawn
+  switch (turn % 4 == 1 && span < kLeastToRide ? 3 : turn % 4) {
     case 0:
       shot.name = "Chase";
       rig.eye = {body, Axes::kHeading, offsets({0.45, 0.17, -1.35}, {0.25, 0.22, -1.15}), 1};
