@@ -69,10 +69,11 @@ def test_links_lead_somewhere(page):
             ]
 
 
-def test_every_command_and_option_is_in_the_reference():
+def test_every_command_option_and_python_name_is_in_the_reference():
     from wingline.cli.commands import app
 
     page = (ROOT / "docs/commands.md").read_text()
+    assert [name for name in wingline.__all__ if not re.search(rf"`{name}[`(]", page)] == []
     for name, command in app.commands.items():
         assert f"`{name} " in page
         for option in command.params:
