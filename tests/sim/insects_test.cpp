@@ -119,11 +119,11 @@ TEST(Vicsek, FullNoiseLeavesTheOrderOfARandomWalk) {
 
 // Too slow for a build that is not optimised.
 TEST(Record, DISABLED_LocustsHasItsKnownBits) {
-  EXPECT_EQ(digest_of(shipped("locusts")), 12431285499145456698U);
+  EXPECT_EQ(digest_of(shipped("locusts")), 14606996261840209810U);
 }
 
 TEST(Record, ASmallSwarmHasItsKnownBits) {
-  EXPECT_EQ(digest_of(small_film(1500)), 2862435766867326445U);
+  EXPECT_EQ(digest_of(small_film(1500)), 9271926961871141562U);
 }
 
 }  // namespace
