@@ -1,6 +1,7 @@
 """The pictures of the hall and of the farm."""
 
 import shutil
+import statistics
 
 import h5py
 import numpy as np
@@ -116,7 +117,8 @@ def test_the_swarm_is_drawn_where_its_insects_are_and_casts_a_shadow(locusts, tm
     change = picture(locusts, at) - picture(gone, at)
     insects = track.insects(frame)
     middle = np.median(insects, axis=0)
-    assert np.abs(change[pixel_of(track, at, middle)]).max() > 8
+    thickest = statistics.mode(pixel_of(track, at, insect) for insect in insects)
+    assert np.abs(change[thickest]).max() > 8
     assert np.abs(change[pixel_of(track, at, middle + np.array([0, 40, 0]))]).max() < 2
     bearing, elevation = track.sky.sun_bearing[frame], track.sky.sun_elevation[frame]
     to_sun = np.array([np.sin(bearing), np.tan(elevation), -np.cos(bearing)])
