@@ -1,5 +1,6 @@
-// Stands in for oneTBB under ThreadSanitizer, which cannot see how Debian's build of it synchronises.
-// Neighbouring items go to different threads, so that any two that share memory are seen to.
+// Stands in for oneTBB under ThreadSanitizer, which cannot see how Debian's build of it
+// synchronises. Neighbouring items go to different threads, so that any two that share memory are
+// seen to.
 #pragma once
 
 #include <tbb/blocked_range.h>
