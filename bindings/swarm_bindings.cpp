@@ -102,10 +102,8 @@ void bind_insects(py::module_& module) {
                              [](const Insects& insects) {
                                Numbers phases(static_cast<py::ssize_t>(insects.plan().count));
                                for (std::size_t i = 0; i < insects.plan().count; ++i) {
-                                 const InsectTraits own = traits_of(insects.plan(), i);
                                  phases.mutable_data()[i] =
-                                     kTwoPi * own.wingbeat_frequency * insects.time() +
-                                     own.wingbeat_offset;
+                                     traits_of(insects.plan(), i).wingbeat_phase(insects.time());
                                }
                                return phases;
                              })

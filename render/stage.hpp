@@ -135,7 +135,7 @@ class Stage {
   std::vector<InsectTraits> insect_traits_;
   std::optional<Places> live_;
   Places earlier_;
-  std::array<std::size_t, 2> fed_{};  // the frames of those two
+  std::array<std::size_t, 2> fed_{};  // the frames of `live_` and `earlier_`
   Site site_;
   std::vector<Outline> outlines_;
   std::vector<Strike> strikes_;

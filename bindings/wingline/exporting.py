@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from wingline import _sim
 from wingline.errors import WinglineError
 from wingline.track import Track, TrackLike
-from wingline.track import open as open_track
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -27,11 +26,7 @@ def export(
     """Writes a .glb, .czml, .acmi or .csv file. A swarm's .glb has that many of its `insects`."""
     if not 0 <= insects < 2**63:
         raise WinglineError(f"{output}: it cannot hold {insects} insects")
-    track = open_track(track)
-    total = track.frame_count
-    _sim.export_track(
-        track.path, output, insects, (lambda done: progress(done, total)) if progress else None
-    )
+    _sim.export_track(track.path if isinstance(track, Track) else track, output, insects, progress)
 
 
 def _axes(track: Track) -> dict[str, tuple[str, ...]]:

@@ -9,7 +9,7 @@
 namespace wingline {
 
 void export_track(const std::filesystem::path& track, const std::filesystem::path& output,
-                  std::size_t insects, const std::function<void(std::size_t)>& progress) {
+                  std::size_t insects, const ExportProgress& progress) {
   const std::map<std::string, std::function<void(const Source&, Outlet&)>> writers{
       {".glb", [&](const Source& source, Outlet& out) { write_gltf(source, insects, out); }},
       {".czml", write_czml},

@@ -62,12 +62,6 @@ class Curves {
 
 using Player = std::function<void(Frames)>;
 
-template <class State>
-std::vector<State> states_of(const Source& source, Frames run) {
-  return read_finite<State>(source.track(), source.stage().cast(),
-                            run.count * source.names().size(), run.first, run.count);
-}
-
 /// The named node flies the route. Its child has the mesh and the buffet, and shrinks to nothing
 /// while the aircraft is not valid.
 Player add_aircraft(const Source& source, Glb& glb, Curves& curves) {
@@ -86,8 +80,8 @@ Player add_aircraft(const Source& source, Glb& glb, Curves& curves) {
     curves.add(airframe, Property::kWeights, 8);
   }
   return [&](Frames run) {
-    const std::vector<GliderState> states = states_of<GliderState>(source, run);
-    const auto places = source.geodetic() ? states_of<Whereabouts>(source, run)
+    const std::vector<GliderState> states = source.states<GliderState>(run);
+    const auto places = source.geodetic() ? source.states<Whereabouts>(run)
                                           : std::vector<Whereabouts>(states.size());
     for (std::size_t i = 0; i < states.size(); ++i) {
       const GliderState& state = states[i];
@@ -115,7 +109,7 @@ Player add_birds(const Source& source, Glb& glb, Curves& curves) {
     glb.share(curves.add(port, Property::kWeights, 5), starboard);
   }
   return [&](Frames run) {
-    for (const BirdState& state : states_of<BirdState>(source, run)) {
+    for (const BirdState& state : source.states<BirdState>(run)) {
       const WingJoints joints = wing_joints(state);
       const Quat raised = rotation(Vec3::UnitZ(), joints.shoulder);
       curves.give(state.position, state.orientation, std::array{joints.standing}, raised,
@@ -140,7 +134,7 @@ Player add_swarms(const Source& source, std::size_t insects, Glb& glb, Curves& c
   };
   return [&, insects, places_at, next = places_at(0),
           moved = Stage::Places(insects, Eigen::Vector3f::Zero())](Frames run) mutable {
-    const std::vector<Pose> clouds = states_of<Pose>(source, run);
+    const std::vector<Pose> clouds = source.states<Pose>(run);
     auto cloud = clouds.begin();
     for (std::size_t frame = run.first; frame < run.first + run.count; ++frame) {
       allow_interrupt();
@@ -150,13 +144,10 @@ Player add_swarms(const Source& source, std::size_t insects, Glb& glb, Curves& c
       for (std::size_t i = 0; i < insects; ++i) {
         if (frame + 1 < source.frame_count()) moved[i] = next[i] - now[i];
         const std::size_t id = stage.insect_chosen(i, insects);
-        const InsectTraits& own = stage.insect_traits()[id];
+        const double phase = stage.insect_traits()[id].wingbeat_phase(source.time(frame));
         const auto [orientation, flying] = locust_posture(
             stage.through_air(moved[i].cast<double>() * stage.fps(), now[i].y()), id);
-        curves.give(now[i], orientation,
-                    locust_weights(
-                        kTwoPi * own.wingbeat_frequency * source.time(frame) + own.wingbeat_offset,
-                        flying));
+        curves.give(now[i], orientation, locust_weights(phase, flying));
       }
     }
   };

@@ -121,13 +121,13 @@ Model sailplane_model(const Outline& outline) {
 }
 
 std::array<double, 8> sailplane_weights(const GliderState& state, const Outline& outline) {
-  const std::array amounts{(state.aileron + state.buffet_aileron) / kFullTurn,
-                           (state.elevator + state.buffet_elevator) / kFullTurn,
-                           (state.rudder + state.buffet_rudder) / kFullTurn,
-                           (state.wing_flex + state.buffet_flex) / (kFullFlex * outline.span)};
+  const Eigen::Vector4d amounts = state.shaken_controls();
+  const Eigen::Vector4d full(kFullTurn, kFullTurn, kFullTurn, kFullFlex * outline.span);
   std::array<double, 8> weights{};
-  for (std::size_t i = 0; i < weights.size(); ++i)
-    weights[i] = positive(amounts[i / 2], i % 2 == 0 ? 1 : -1);
+  for (int i = 0; i < 4; ++i) {
+    weights[2 * i] = positive(amounts[i], full[i]);
+    weights[2 * i + 1] = positive(amounts[i], -full[i]);
+  }
   return weights;
 }
 

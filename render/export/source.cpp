@@ -5,7 +5,6 @@
 #include <GeographicLib/AzimuthalEquidistant.hpp>
 #include <cmath>
 
-#include "render/reel.hpp"
 #include "sim/core/interrupt.hpp"
 #include "sim/core/log_state.hpp"
 
@@ -18,7 +17,7 @@ constexpr double kFurthest = 1e8;         // m
 
 }  // namespace
 
-Source::Source(const std::filesystem::path& path, std::function<void(std::size_t)> progress)
+Source::Source(const std::filesystem::path& path, ExportProgress progress)
     : stage_(path),
       names_(track().texts(stage_.cast() + "/name")),
       earth_(read_finite<Earth>(track(), "/earth", 1)[0]),
@@ -47,7 +46,7 @@ void Source::for_each_run(const std::function<void(Frames)>& visit, std::size_t 
   for (const Frames& run : runs(extras)) {
     allow_interrupt();
     visit(run);
-    if (progress_) progress_(run.first + run.count);
+    if (progress_) progress_(run.first + run.count, frame_count_);
   }
 }
 
@@ -63,8 +62,7 @@ std::vector<double> Source::column(const std::string& field, Frames frames) cons
 }
 
 std::vector<Sample> Source::samples(Frames frames) const {
-  std::vector<Sample> all = read_finite<Sample>(
-      track(), stage_.cast(), frames.count * names_.size(), frames.first, frames.count);
+  std::vector<Sample> all = states<Sample>(frames);
   const std::vector<double> valid = column("valid", frames);
   const std::vector<double> airspeed = column("airspeed", frames);
   for (std::size_t i = 0; i < all.size(); ++i) {
@@ -80,8 +78,7 @@ std::vector<Sample> Source::on_earth(Frames frames) const {
   std::vector<Sample> all = samples(frames);
   for (Sample& sample : all) sample.altitude = earth_.altitude + sample.position.y();
   if (geodetic()) {
-    const auto places =
-        read_finite<Whereabouts>(track(), "/aircraft", all.size(), frames.first, frames.count);
+    const auto places = states<Whereabouts>(frames);
     for (std::size_t i = 0; i < all.size(); ++i) {
       all[i].latitude = std::clamp(places[i].latitude, -90.0, 90.0);
       all[i].longitude = std::remainder(places[i].longitude, 360);

@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "render/export/export.hpp"
+#include "render/reel.hpp"
 #include "render/stage.hpp"
 #include "sim/core/earth.hpp"
 
@@ -25,7 +27,7 @@ struct Sample : Pose {
 /// A track, as an exporter reads it: a run of frames at a time.
 class Source {
  public:
-  Source(const std::filesystem::path& path, std::function<void(std::size_t)> progress);
+  Source(const std::filesystem::path& path, ExportProgress progress);
 
   [[nodiscard]] const Stage& stage() const { return stage_; }
   [[nodiscard]] const TrackReader& track() const { return stage_.track(); }
@@ -41,6 +43,11 @@ class Source {
   void for_each_run(const std::function<void(Frames)>& visit, std::size_t extras = 0) const;
 
   /// [frame, body], as the track has them.
+  template <class State>
+  [[nodiscard]] std::vector<State> states(Frames frames) const {
+    return read_finite<State>(track(), stage_.cast(), frames.count * names_.size(), frames.first,
+                              frames.count);
+  }
   [[nodiscard]] std::vector<Sample> samples(Frames frames) const;
 
   /// The same, with a latitude, a longitude and an altitude, and with the orientation and the
@@ -63,7 +70,7 @@ class Source {
   std::vector<std::string> names_;
   Earth earth_;
   std::size_t frame_count_;
-  std::function<void(std::size_t)> progress_;
+  ExportProgress progress_;
 };
 
 }  // namespace wingline

@@ -82,8 +82,7 @@ std::vector<Vec3> BodyPass::pose(const Moment& now) {
     if (i < now.bodies) {
       const GliderState& state = now.aircraft(i);
       body.world_from_body = shaken(state);
-      body.controls = {state.aileron + state.buffet_aileron, state.elevator + state.buffet_elevator,
-                       state.rudder + state.buffet_rudder, state.wing_flex + state.buffet_flex};
+      body.controls = state.shaken_controls();
     }
     points.emplace_back(body.world_from_body * models_[i].bounds.center());
     if (i >= now.bodies || now.aircraft(i).valid) bodies_.push_back(body);

@@ -146,8 +146,7 @@ std::vector<NearInsect> SmokePass::gather(const Moment& now, const View& view) {
       continue;
     }
 
-    const InsectTraits& own = stage_.insect_traits()[id];
-    const double phase = kTwoPi * own.wingbeat_frequency * now.time + own.wingbeat_offset;
+    const double phase = stage_.insect_traits()[id].wingbeat_phase(now.time);
     const Vec3 velocity =
         stage_.through_air((others[id] - places_[id]).cast<double>() / apart, places_[id].y());
     if (scale * kLocustSpan > kModelFrom) {

@@ -31,6 +31,12 @@ struct GliderState : Pose {
   double buffet_elevator = 0;
   double buffet_rudder = 0;
 
+  /// Aileron, elevator, rudder and flex as they are drawn: with the buffet's.
+  [[nodiscard]] Eigen::Vector4d shaken_controls() const {
+    return {aileron + buffet_aileron, elevator + buffet_elevator, rudder + buffet_rudder,
+            wing_flex + buffet_flex};
+  }
+
   static constexpr auto fields() {
     using S = GliderState;
     return std::tuple_cat(Pose::fields(),

@@ -44,11 +44,15 @@ struct Packing {
   }
 };
 
-/// What an insect keeps all its life. Its wingbeat's phase is 2 pi f t + offset.
+/// What an insect keeps all its life.
 struct InsectTraits {
   int swarm = 0;  // from 0
   double wingbeat_frequency = 0;
   double wingbeat_offset = 0;
+
+  [[nodiscard]] double wingbeat_phase(double time) const {
+    return kTwoPi * wingbeat_frequency * time + wingbeat_offset;
+  }
 
   static constexpr auto fields() {
     using S = InsectTraits;

@@ -71,7 +71,7 @@ void reorder(const InsectArrays& from, const std::uint32_t* order, Slots slots,
 }
 
 /// The numbers of the lanes whose bits are set, moved to the front. Short of AVX-512, Highway 1.0's
-/// Compress copies its whole table at each call, which trebles the cost of a step.
+/// Compress copies its whole table at each call, which nearly doubles the cost of a step.
 template <class Lanes>
 HWY_INLINE auto lanes_kept(Lanes kept) {
   if constexpr (kLanes > 8) {

@@ -94,6 +94,21 @@ def fly(scenario, tmp_path):
 
 
 @pytest.fixture
+def logged(tmp_path):
+    """Records lines, a text or bytes as a log, and opens the track."""
+
+    def record(content, name="flight.igc", fps=4, **overrides):
+        content = "\n".join(content) if isinstance(content, list) else content
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        changes = {f"log.{key}": value for key, value in overrides.items()}
+        path = tmp_path / f"{len([*tmp_path.iterdir()])}.h5"
+        wingline.load(tmp_path / name, fps=fps, overrides=changes).record(path)
+        return wingline.open(path)
+
+    return record
+
+
+@pytest.fixture
 def desk():
     made = Desk()
     yield made

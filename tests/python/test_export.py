@@ -49,10 +49,8 @@ def export(tmp_path):
 
 
 @pytest.fixture
-def log(tmp_path):
-    (tmp_path / "log.igc").write_text(igc_text(soaring(300), latitude=70))
-    wingline.load(tmp_path / "log.igc").record(tmp_path / "log.h5")
-    return wingline.open(tmp_path / "log.h5")
+def log(logged):
+    return logged(igc_text(soaring(300), latitude=70), "log.igc", fps=None)
 
 
 def test_gltf_has_each_body_and_a_camera_that_looks_down_minus_z(green_sky, export):

@@ -20,10 +20,8 @@ def datasets(file):
 
 
 @pytest.fixture
-def logged(tmp_path):
-    (tmp_path / "log.igc").write_text(igc_text(soaring(300)))
-    wingline.load(tmp_path / "log.igc").record(tmp_path / "log.h5")
-    return tmp_path / "log.h5"
+def log(logged):
+    return logged(igc_text(soaring(300)), fps=None).path
 
 
 def test_h5py_finds_units_scales_and_checksums(green_sky):
@@ -53,7 +51,7 @@ def test_xarray_selects_by_name_and_time(green_sky, film, fly):
         assert tree["aircraft"]["name"].values.tolist() == ["\u00c5se"]
 
 
-@pytest.mark.parametrize("name", ["green_sky", "swallows", "locusts", "logged"])
+@pytest.mark.parametrize("name", ["green_sky", "swallows", "locusts", "log"])
 def test_every_dataset_is_documented_and_opens_in_xarray(request, name):
     path = request.getfixturevalue(name)
     page = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))

@@ -5,7 +5,6 @@ import json
 import math
 import random
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -14,6 +13,7 @@ from typing import Any
 
 from wingline.errors import WinglineError
 from wingline.scenario import DATA, load
+from wingline.toml_file import read_toml
 
 MOST_CASES = 10_000_000
 LARGEST_FILE = 1 << 20  # bytes
@@ -71,15 +71,8 @@ class Plan:
             raise self._refusal("", f"{self.count} cases are past the limit of {MOST_CASES}")
 
     def _parse(self) -> dict[str, Any]:
-        try:
-            if self.path.stat().st_size > LARGEST_FILE:
-                raise WinglineError(f"{self.path}: too large; a batch may have 1 MiB")
-            self._text = self.path.read_text(encoding="utf-8-sig")
-            return tomllib.loads(self._text)
-        except OSError as error:
-            raise WinglineError(f"{self.path}: cannot read: {error.strerror}") from error
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise WinglineError(f"{self.path}: not valid TOML in UTF-8: {error}") from error
+        self._text, document = read_toml(self.path, LARGEST_FILE, "a batch may have 1 MiB")
+        return document
 
     def _refusal(self, key: str, cause: str) -> WinglineError:
         found = key and re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", self._text, re.MULTILINE)

@@ -17,9 +17,9 @@ STEEPEST = math.radians(85)
 class Orbit:
     """An eye that looks at a body."""
 
-    bearing: float = 0.0  # rad: the way that it looks, clockwise from north or from the body's nose
-    dip: float = 0.2  # rad below the level
-    distance: float = 1.5  # in breadths of the body
+    bearing: float  # rad: the way that it looks, clockwise from north or from the body's nose
+    dip: float  # rad below the level
+    distance: float  # in breadths of the body
 
     def turned(self, right: float, down: float) -> "Orbit":
         return Orbit(

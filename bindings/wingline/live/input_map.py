@@ -1,6 +1,5 @@
 """Which control of which kind of device does what."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 from wingline import _window
 from wingline.errors import WinglineError
 from wingline.scenario import DATA
+from wingline.toml_file import read_toml
 
 AXES = (("left", "right"), ("dive", "climb"), ("slower", "faster"))  # roll, climb and throttle
 ACTIONS = (*(action for pair in AXES for action in pair), "pause", "finish")
@@ -97,14 +97,7 @@ def read_input_map(own: Path | None = None) -> dict[str, Bindings]:
     """By kind of device: the shipped map, with what a user's file changes."""
     kinds = dict.fromkeys(("keyboard", "gamepad", "touch"), Bindings(0, {}))
     for path in filter(None, (DATA / "input/controls.toml", own)):
-        try:
-            if path.stat().st_size > LARGEST_FILE:
-                raise WinglineError(f"{path}: too large; it may have {LARGEST_FILE >> 10} KiB")
-            document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except OSError as error:
-            raise WinglineError(f"{path}: cannot read: {error.strerror}") from error
-        except (tomllib.TOMLDecodeError, UnicodeError, RecursionError) as error:
-            raise WinglineError(f"{path}: not valid TOML: {error}") from error
+        _, document = read_toml(path, LARGEST_FILE, f"it may have {LARGEST_FILE >> 10} KiB")
         for kind, table in _table(f"{path}: the map", document, tuple(kinds)).items():
             kinds[kind] = _changed(kinds[kind], kind, table, f"{path}: [{kind}]")
     return kinds

@@ -28,10 +28,13 @@ class Errand:
             )
         os.setpriority(os.PRIO_PROCESS, self._process.pid, min(os.nice(0) + 5, 19))
 
-    def result(self) -> str | None:
-        """What it printed, once it has ended. Raises its refusal."""
-        if (code := self._process.poll()) is None:
-            return None
+    @property
+    def ended(self) -> bool:
+        return self._process.poll() is not None
+
+    def result(self) -> str:
+        """What it printed. Raises its refusal."""
+        code = self._process.wait()
         if code not in (0, 1) or not (printed := self._out.read_text()):
             lines = self._err.read_text().splitlines() or [f"it ended with {code}"]
             raise WinglineError(lines[-1].removeprefix("wingline: "))
@@ -102,22 +105,14 @@ class Reel:
             if (stamp := self._stamp()) not in (None, self._saved):
                 self._saved = stamp
                 self._reload()
-            if errand := self._simulation:
+            if (errand := self._simulation) and errand.ended:
                 self._simulation = None
-                if errand.result() is None:
-                    self._simulation = errand
-                else:
-                    self._open()
-            if errand := self._validation:
+                errand.result()
+                self._open()
+            if (errand := self._validation) and errand.ended:
                 self._validation = None
-                if (printed := errand.result()) is None:
-                    self._validation = errand
-                else:
-                    self.failures = [
-                        check
-                        for check in json.loads(printed)["checks"]
-                        if check["status"] == "fail"
-                    ]
+                checks = json.loads(errand.result())["checks"]
+                self.failures = [check for check in checks if check["status"] == "fail"]
         except WinglineError as error:
             self.error = str(error)
             print(f"wingline: {error}", file=sys.stderr)
