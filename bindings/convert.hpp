@@ -118,6 +118,9 @@ inline void translate_errors() {
 /// Path, Aircraft, their poses, and re-flight.
 void bind_flight(py::module_& module);
 
+/// Log, and the functions that load a film from a scenario or a log.
+void bind_loading(py::module_& module);
+
 /// Bird and its poses.
 void bind_birds(py::module_& module);
 

@@ -72,38 +72,6 @@ py::tuple air_at(const Film& film, const Numbers& places, const Numbers& times) 
                         column<AirSample>(samples, &AirSample::gust, {times.size()}));
 }
 
-using Pairs = std::vector<std::pair<std::string, std::string>>;
-
-LoadOptions options_of(const fs::path& data, const Pairs& overrides) {
-  LoadOptions options{data, {}};
-  for (const auto& [key, value] : overrides) options.overrides.push_back({key, value});
-  return options;
-}
-
-void add_logbook(Log& log, const std::string& name, const Numbers& times, const Numbers& places,
-                 const std::map<std::string, Numbers>& measured) {
-  const auto count = static_cast<std::size_t>(times.size());
-  const std::vector<Vec3> rows = rows_of<Vec3>(places, count, "places");
-  Logbook& body = log.bodies.emplace_back(Logbook{legible(name), {}, {}});
-  for (std::size_t i = 0; i < count; ++i) {
-    if (!log.add(body, {times.data()[i], rows[i]})) continue;
-    for (const auto& [instrument, values] : measured) {
-      const double value = values.at(static_cast<py::ssize_t>(i));
-      if (std::isfinite(value)) body.measured[instrument].push_back({times.data()[i], value});
-    }
-  }
-}
-
-void bind_log(py::module_& module) {
-  py::class_<Log>(module, "Log", "Fixes that were read elsewhere.")
-      .def(py::init([](const fs::path& source, bool geodetic, bool dated, int invalid,
-                       std::vector<std::string> notes) {
-             return Log{source.string(), geodetic, dated, {}, 0, invalid, std::move(notes)};
-           }),
-           arg("source"), arg("geodetic"), arg("dated"), arg("invalid"), arg("notes"))
-      .def("add", &add_logbook, arg("name"), arg("times"), arg("places"), arg("measured"));
-}
-
 void bind_film(py::module_& module) {
   using Shared = const std::shared_ptr<Film>&;
   py::class_<Film, std::shared_ptr<Film>>(module, "Film", "A scenario, built: a function of time.")
@@ -145,18 +113,6 @@ void bind_film(py::module_& module) {
                     film.kind(), ">");
       });
 
-  module.def(
-      "load_film",
-      [](const fs::path& source, const fs::path& data, const Pairs& overrides) {
-        return load_film(source.string(), options_of(data, overrides));
-      },
-      arg("source"), arg("data"), arg("overrides"), py::call_guard<LongCall>());
-  module.def(
-      "load_log",
-      [](const Log& log, const fs::path& data, const Pairs& overrides) {
-        return load_film(log, options_of(data, overrides));
-      },
-      arg("log"), arg("data"), arg("overrides"), py::call_guard<LongCall>());
   module.def("rebuild_film",
              py::overload_cast<const std::string&, const std::string&>(&rebuild_film),
              arg("scenario"), arg("name"), py::call_guard<LongCall>());
@@ -258,8 +214,8 @@ PYBIND11_MODULE(_sim, module) {
   bindings::bind_birds(module);
   bindings::bind_swarms(module);
   bindings::bind_film_parts(module);
-  bindings::bind_log(module);
   bindings::bind_film(module);
+  bindings::bind_loading(module);
   bindings::bind_files(module);
   module.def("set_threads", &bindings::set_threads, pybind11::arg("count"),
              "Caps the kernel's threads; 0 lifts the cap.");
