@@ -2,7 +2,8 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
 pybind11_add_module(_sim NO_EXTRAS
-  sim_module.cpp load_bindings.cpp flight_bindings.cpp bird_bindings.cpp swarm_bindings.cpp)
+  sim_module.cpp load_bindings.cpp log_pickle.cpp flight_bindings.cpp
+  bird_bindings.cpp swarm_bindings.cpp)
 target_link_libraries(_sim PRIVATE wingline::sim wingline::export)
 install(TARGETS _sim DESTINATION wingline COMPONENT python)
 

@@ -13,6 +13,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/fields.hpp"
 #include "sim/core/interrupt.hpp"
+#include "sim/core/own_files.hpp"
 
 namespace wingline::bindings {
 
@@ -28,6 +29,17 @@ inline Shape shape_of(const py::array& array) {
 
 inline std::span<const double> span_of(const Numbers& array) {
   return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+/// Numbers are seconds already. NumPy's durations are converted from their own unit.
+inline Numbers seconds_in(const py::handle& times) {
+  py::object given = py::array::ensure(times);
+  const char kind = given ? given.cast<py::array>().dtype().kind() : '?';
+  if (kind == 'm') given = given / py::module_::import("numpy").attr("timedelta64")(1, "s");
+  if (kind != '?' && kind != 'M') {
+    if (auto seconds = Numbers::ensure(given)) return seconds;
+  }
+  throw py::type_error("a time must be seconds or a timedelta64, or an array of either");
 }
 
 /// An array of one `T` for each element of `shape`.
@@ -85,6 +97,8 @@ void def_fields(Class& type) {
         field.units);
   });
 }
+
+inline Replace replace_if(bool force) { return force ? Replace::kAnyFile : Replace::kOwnFiles; }
 
 /// Lets Ctrl-C stop a long call. It needs the GIL.
 inline void check_signals() {

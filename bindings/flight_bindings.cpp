@@ -80,12 +80,13 @@ void bind_poses(py::module_& module) {
   });
 }
 
-Path make_path(const Numbers& times, const Numbers& positions,
+Path make_path(const py::handle& when, const Numbers& positions,
                const std::optional<Numbers>& velocities, const std::string& attitude,
                const std::array<double, 3>& wind, double window) {
   if (attitude != "lift" && attitude != "coordinated") {
     throw Error("attitude is '", attitude, "'; it must be 'lift' or 'coordinated'");
   }
+  const Numbers times = seconds_in(when);
   const auto count = static_cast<std::size_t>(times.size());
   const auto places = rows_of<Vec3>(positions, count, "positions");
   const auto tangents =
@@ -157,16 +158,14 @@ void bind_aircraft(py::module_& module) {
       });
 }
 
-Numbers refly(double dt, const Numbers& position, const Numbers& velocity,
-              const Numbers& orientation, const Numbers& load_factor,
-              const std::array<double, 3>& wind, std::size_t restart) {
-  const auto count = static_cast<std::size_t>(load_factor.size());
-  const std::vector<double> drift =
-      reflight_drift({dt, Vec3(wind.data()), rows_of<Vec3>(position, count, "position"),
-                      rows_of<Vec3>(velocity, count, "velocity"),
-                      rows_of<Quat>(orientation, count, "orientation"), span_of(load_factor)},
-                     restart);
-  return Numbers(static_cast<py::ssize_t>(count), drift.data());
+Numbers reflown(double dt, const Numbers& position, const Numbers& velocity, const Numbers& lift,
+                const std::array<double, 3>& wind, std::size_t restart) {
+  const auto count = static_cast<std::size_t>(position.size() / 3);
+  const std::vector<Vec3> flown =
+      refly({dt, Vec3(wind.data()), rows_of<Vec3>(position, count, "position"),
+             rows_of<Vec3>(velocity, count, "velocity"), rows_of<Vec3>(lift, count, "lift")},
+            restart);
+  return Numbers(shape_of(position), reinterpret_cast<const double*>(flown.data()));
 }
 
 }  // namespace
@@ -176,8 +175,8 @@ void bind_flight(py::module_& module) {
   bind_poses(module);
   bind_path(module);
   bind_aircraft(module);
-  module.def("reflight_drift", &refly, arg("dt"), arg("position"), arg("velocity"),
-             arg("orientation"), arg("load_factor"), arg("wind"), arg("restart"));
+  module.def("refly", &reflown, arg("dt"), arg("position"), arg("velocity"), arg("lift"),
+             arg("wind"), arg("restart"));
 }
 
 }  // namespace wingline::bindings

@@ -9,14 +9,13 @@
 
 namespace wingline::bindings {
 
-/// Nothing for a single number, which is put in `number`.
+/// Nothing for a single time, which is put in `number`.
 inline std::optional<Numbers> parse_times(const py::handle& times, double& number) {
   if (PyFloat_Check(times.ptr())) {
     number = PyFloat_AS_DOUBLE(times.ptr());
     return std::nullopt;
   }
-  auto array = Numbers::ensure(times);
-  if (!array) throw py::type_error("time must be a number or an array of numbers");
+  Numbers array = seconds_in(times);
   if (array.ndim() > 0) return array;
   number = *array.data();
   return std::nullopt;

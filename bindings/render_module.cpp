@@ -1,4 +1,5 @@
 #include "bindings/convert.hpp"
+#include "render/gl/context.hpp"
 #include "render/output/encoder.hpp"
 #include "render/renderer.hpp"
 
@@ -15,8 +16,9 @@ Size size_of(const Sides& sides) { return {sides.first, sides.second}; }
 
 /// A renderer that knows the shape of its arrays.
 struct SizedRenderer : Renderer {
-  SizedRenderer(const Stage& stage, const std::string& quality, const Sides& sides)
-      : Renderer(stage, quality_named(quality), size_of(sides)),
+  SizedRenderer(const Stage& stage, const std::string& quality, const Sides& sides,
+                const std::string& device)
+      : Renderer(stage, quality_named(quality), size_of(sides), device),
         shape{sides.second, sides.first, 4} {}
   Shape shape;
 };
@@ -42,6 +44,11 @@ void bind_render(py::module_& module) {
       },
       arg("quality"), arg("asked"), "The quality's own, unless another is asked for.");
 
+  module.def("device_names", &gl::device_names, unlocked);
+  module.def(
+      "device_name", [](const std::string& device) { return gl::Context(device).driver(); },
+      arg("device"), unlocked);
+
   py::class_<Stage>(module, "Stage")
       .def(py::init([](const fs::path& track, std::optional<double> flash,
                        decltype(Inspection::pins) pins) {
@@ -65,11 +72,12 @@ void bind_render(py::module_& module) {
            arg("eye"), arg("aim"), arg("fov"), arg("trail"));
 
   py::class_<SizedRenderer>(module, "Renderer")
-      .def(py::init([](const Stage& stage, const std::string& quality, const Sides& sides) {
+      .def(py::init([](const Stage& stage, const std::string& quality, const Sides& sides,
+                       const std::string& device) {
              const LongCall call;
-             return std::make_unique<SizedRenderer>(stage, quality, sides);
+             return std::make_unique<SizedRenderer>(stage, quality, sides, device);
            }),
-           arg("stage"), arg("quality"), arg("size"), py::keep_alive<1, 2>())
+           arg("stage"), arg("quality"), arg("size"), arg("device") = "", py::keep_alive<1, 2>())
       .def_property_readonly("driver",
                              [](const SizedRenderer& renderer) { return renderer.driver(); })
       .def(
@@ -89,13 +97,14 @@ void bind_render(py::module_& module) {
       "join_parts",
       [](const fs::path& film, const fs::path& folder,
          const std::vector<std::tuple<std::string, std::size_t, std::size_t>>& given,
-         const Stage& stage) {
+         const Stage& stage, bool force) {
         std::vector<FilmPart> parts;
         parts.reserve(given.size());
         for (const auto& [file, first, count] : given) parts.push_back({file, first, count});
-        join_parts(film, folder, parts, stage);
+        join_parts(film, folder, parts, stage, replace_if(force));
       },
-      arg("film"), arg("folder"), arg("parts"), arg("stage"), py::call_guard<LongCall>());
+      arg("film"), arg("folder"), arg("parts"), arg("stage"), arg("force"),
+      py::call_guard<LongCall>());
 
   py::class_<Encoder>(module, "Encoder")
       .def(py::init([](const fs::path& path, const fs::path& film, const Sides& sides,

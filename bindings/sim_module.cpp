@@ -2,6 +2,7 @@
 #include <tbb/global_control.h>
 
 #include "bindings/convert.hpp"
+#include "bindings/log_pickle.hpp"
 #include "render/export/export.hpp"
 #include "sim/core/pending_file.hpp"
 #include "sim/core/simd.hpp"
@@ -46,6 +47,9 @@ void bind_film_parts(py::module_& module) {
       .def_readonly("storm", &FrameContext::storm)
       .def_readonly("flood", &FrameContext::flood)
       .def_readonly("clear", &FrameContext::clear);
+  py::class_<KeyList>(module, "KeyList")
+      .def_readonly("times", &KeyList::times)
+      .def_readonly("rounding", &KeyList::rounding);
   py::class_<AirSettings>(module, "AirSettings")
       .def_readonly("unmapped_lift", &AirSettings::unmapped_lift)
       .def_readonly("unmapped_sink", &AirSettings::unmapped_sink);
@@ -65,21 +69,43 @@ py::list bodies_of(const std::shared_ptr<Film>& film) {
   return all;
 }
 
-py::tuple air_at(const Film& film, const Numbers& places, const Numbers& times) {
+py::tuple air_at(const Film& film, const Numbers& places, const py::handle& when) {
+  const Numbers times = seconds_in(when);
   const auto count = static_cast<std::size_t>(times.size());
   const auto samples = film.air->at(rows_of<Vec3>(places, count, "places"), span_of(times));
   return py::make_tuple(column<AirSample>(samples, &AirSample::wind, {times.size()}),
                         column<AirSample>(samples, &AirSample::gust, {times.size()}));
 }
 
+double one_time(const py::handle& time) { return py::float_(seconds_in(time)); }
+
+/// A film is made again from its scenario, and from its log if it has one.
+py::tuple pickled(const Film& film) {
+  return py::make_tuple(film.scenario, film.source,
+                        film.survey ? pickled_log(film.survey->log) : py::none());
+}
+
+std::shared_ptr<Film> unpickled(const py::tuple& state) {
+  const auto log = state[2].is_none() ? std::nullopt : std::optional(unpickled_log(state[2]));
+  auto film =
+      std::make_shared<Film>(rebuild_film(state[0].cast<std::string>(), "a pickled film", log));
+  film->source = state[1].cast<fs::path>();
+  return film;
+}
+
 void bind_film(py::module_& module) {
   using Shared = const std::shared_ptr<Film>&;
   py::class_<Film, std::shared_ptr<Film>>(module, "Film", "A scenario, built: a function of time.")
+      .def(py::pickle(&pickled, &unpickled))
       .def_readonly("title", &Film::title)
       .def_readonly("seed", &Film::seed)
       .def_readonly("fps", &Film::fps)
       .def_readonly("scenario", &Film::scenario)
       .def_readonly("waivers", &Film::waivers)
+      .def_property_readonly("start", [](const Film& film) { return film.time_of(0); })
+      .def(
+          "key_list", [](const Film& film, std::size_t body) { return film.key_lists.at(body); },
+          arg("body"))
       .def_property_readonly("duration", &Film::duration)
       .def_property_readonly("frame_count", &Film::frame_count)
       .def_property_readonly("shots", [](const Film& film) { return film.shots.all(); })
@@ -100,22 +126,36 @@ void bind_film(py::module_& module) {
           [](Shared film, const std::string& name) { return body_of(film, film->index_of(name)); },
           arg("name"))
       .def(
-          "shot_at", [](const Film& film, double time) { return film.shots.at(time); }, arg("time"))
+          "shot_at",
+          [](const Film& film, py::handle time) { return film.shots.at(one_time(time)); },
+          arg("time"))
       .def("context", &Film::context, arg("frame"))
-      .def("camera", &Film::camera, arg("time"))
       .def(
-          "sky", [](const Film& film, double time) { return film.weather->at(time); }, arg("time"))
+          "camera", [](const Film& film, py::handle time) { return film.camera(one_time(time)); },
+          arg("time"))
+      .def(
+          "sky", [](const Film& film, py::handle time) { return film.weather->at(one_time(time)); },
+          arg("time"))
       .def("air", &air_at, arg("places"), arg("times"), "The mean wind and the gust, each [n, 3].")
-      .def("record", &record, arg("path"), arg("progress") = py::none(), py::call_guard<LongCall>(),
-           "Writes the track. `progress` is told how many frames are done.")
+      .def(
+          "record",
+          [](const Film& film, const fs::path& path, const Progress& progress, bool force) {
+            record(film, path, progress, replace_if(force));
+          },
+          arg("path"), arg("progress") = py::none(), py::kw_only(), arg("force") = false,
+          py::call_guard<LongCall>(),
+          "Writes the track. `progress` is told how many frames are done.")
       .def("__repr__", [](const Film& film) {
         return text("<Film ", film.title, ": ", film.duration(), " s, ", film.names().size(), " ",
                     film.kind(), ">");
       });
 
-  module.def("rebuild_film",
-             py::overload_cast<const std::string&, const std::string&>(&rebuild_film),
-             arg("scenario"), arg("name"), py::call_guard<LongCall>());
+  module.def(
+      "rebuild_film",
+      [](const std::string& scenario, const std::string& name) {
+        return rebuild_film(scenario, name);
+      },
+      arg("scenario"), arg("name"), py::call_guard<LongCall>());
 }
 
 /// The array takes the values over where they lie.
@@ -170,6 +210,12 @@ void bind_files(py::module_& module) {
       .def(py::init<const fs::path&>(), arg("path"))
       .def_property_readonly("start_time",
                              [](const TrackReader& track) { return track.header().start_time; })
+      .def_property_readonly("version",
+                             [](const TrackReader& track) { return track.header().version; })
+      .def_property_readonly("models",
+                             [](const TrackReader& track) { return track.header().models; })
+      .def_property_readonly("first_frame",
+                             [](const TrackReader& track) { return track.header().first_frame; })
       .def_property_readonly("subframes", &TrackReader::subframes)
       .def_property_readonly("title", [](const TrackReader& track) { return track.header().title; })
       .def_property_readonly("fps", [](const TrackReader& track) { return track.header().fps; })
@@ -185,13 +231,26 @@ void bind_files(py::module_& module) {
            "As one flat list, which needs no NumPy.")
       .def("read", &read_dataset, arg("dataset"), arg("first") = 0, arg("count") = 0);
   py::class_<PendingFile>(module, "PendingFile")
-      .def(py::init<fs::path>(), arg("destination"))
+      .def(py::init([](const fs::path& destination, bool force) {
+             return std::make_unique<PendingFile>(destination, replace_if(force));
+           }),
+           arg("destination"), arg("force"))
       .def_property_readonly("path", &PendingFile::path)
       .def("commit", &PendingFile::commit);
   module.def("require_room", &require_room, arg("output"), arg("bytes"));
-  module.def("export_track", &export_track, arg("track"), arg("output"), arg("insects"),
-             arg("progress"), py::call_guard<LongCall>());
-  module.attr("TRACK_VERSION") = kTrackVersion;
+  module.def(
+      "export_track",
+      [](const fs::path& track, const fs::path& output, std::optional<std::size_t> insects,
+         const ExportProgress& progress,
+         bool force) { export_track(track, output, insects, progress, replace_if(force)); },
+      arg("track"), arg("output"), arg("insects"), arg("progress"), arg("force"),
+      py::call_guard<LongCall>());
+  module.attr("MODELS_RELEASE") = kModelsRelease;
+  module.def(
+      "require_replaceable",
+      [](const fs::path& output, bool force) { require_replaceable(output, replace_if(force)); },
+      arg("output"), arg("force"));
+  module.def("written_by_wingline", &written_by_wingline, arg("path"));
   module.def("refuse_overwrite", &refuse_overwrite, arg("input"), arg("output"));
 }
 

@@ -17,8 +17,9 @@ std::unique_ptr<Scene> scene_of(const Stage& stage, const Quality& quality, Size
 
 class Renderer::Passes {
  public:
-  Passes(const Stage& stage, const Quality& quality, Size size)
-      : size_(size),
+  Passes(const Stage& stage, const Quality& quality, Size size, const std::string& device)
+      : context_(device),
+        size_(size),
         scene_(scene_of(stage, quality, size)),
         lens_(size),
         picture_(GL_RGBA16F, size),
@@ -71,9 +72,10 @@ void check_picture_size(Size size) {
   }
 }
 
-Renderer::Renderer(const Stage& stage, const Quality& quality, Size size) : stage_(stage) {
+Renderer::Renderer(const Stage& stage, const Quality& quality, Size size, const std::string& device)
+    : stage_(stage) {
   check_picture_size(size);
-  passes_ = std::make_unique<Passes>(stage, quality, size);
+  passes_ = std::make_unique<Passes>(stage, quality, size, device);
   passes_->context().release();
 }
 

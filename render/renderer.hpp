@@ -20,7 +20,8 @@ void check_picture_size(Size size);
 class Renderer {
  public:
   /// `stage` must outlive it. Throws Error at a wrong size, or if there is no OpenGL.
-  Renderer(const Stage& stage, const Quality& quality, Size size);
+  /// `device` chooses among `gl::device_names()`, as gl::Context describes.
+  Renderer(const Stage& stage, const Quality& quality, Size size, const std::string& device = "");
   ~Renderer();
 
   [[nodiscard]] const std::string& driver() const;

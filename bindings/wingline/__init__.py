@@ -14,7 +14,7 @@ from wingline.errors import WinglineError
 if TYPE_CHECKING:
     from wingline._sim import Aircraft, Bird, Film, Path, Pilot, Pose, Poses, set_threads
     from wingline.exporting import export
-    from wingline.filming import contact_sheet, render, still
+    from wingline.filming import contact_sheet, devices, render, still
     from wingline.scenario import load
     from wingline.swarm import Swarm
     from wingline.track import Track, open
@@ -35,6 +35,7 @@ __all__ = [
     "Track",
     "WinglineError",
     "contact_sheet",
+    "devices",
     "export",
     "load",
     "open",
@@ -48,7 +49,7 @@ __all__ = [
 _HOMES = {
     "_sim": ("Aircraft", "Bird", "Film", "Path", "Pilot", "Pose", "Poses", "set_threads"),
     "exporting": ("export",),
-    "filming": ("contact_sheet", "render", "still"),
+    "filming": ("contact_sheet", "devices", "render", "still"),
     "scenario": ("load",),
     "swarm": ("Swarm",),
     "track": ("Track", "open"),

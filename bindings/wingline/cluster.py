@@ -1,5 +1,7 @@
 """The way to a Dask scheduler."""
 
+import logging
+import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -11,25 +13,65 @@ if TYPE_CHECKING:
     from distributed import Client
 
 PATIENCE = 10  # s, for the scheduler to answer
+WORKER_PATIENCE = 300  # s, for a first worker; a cluster's queue may be slow to start one
+POLL = 1  # s that a caller waits on a task before it asks again whether there are workers
+
+
+@contextmanager
+def _dask_kept_quiet() -> Iterator[None]:
+    """Dask logs tracebacks as it loses a scheduler, and the error that we raise says it all."""
+    log = logging.getLogger("distributed")
+    level = log.level
+    log.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
 
 
 @contextmanager
 def connect(address: str) -> Iterator["Client"]:
     try:
         from distributed.client import Client, ClosedClientError
+        from distributed.comm import CommClosedError
     except ImportError as error:
         raise WinglineError("a scheduler needs Dask: pip install 'wingline[cluster]'") from error
-    try:
-        client = Client(address, timeout=PATIENCE, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise WinglineError(f"{address}: cannot reach a Dask scheduler there: {error}") from error
-    try:
-        with client:
+    with _dask_kept_quiet():
+        try:
+            client = Client(address, timeout=PATIENCE, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise WinglineError(
+                f"{address}: cannot reach a Dask scheduler there: {error}"
+            ) from error
+        try:
             yield client
-    except (CancelledError, ClosedClientError) as error:
-        raise WinglineError(f"{address}: lost the scheduler") from error
+        except (CancelledError, ClosedClientError, CommClosedError) as error:
+            raise WinglineError(f"{address}: lost the scheduler") from error
+        finally:
+            client.close()
 
 
 def capacity(client: "Client") -> int:
-    """How many tasks the workers can run at once; at least 1, so that work waits for the first."""
-    return max(int(sum(client.nthreads().values())), 1)
+    """How many tasks the workers can run at once. With no workers it says so, and waits for one."""
+    began, said = time.monotonic(), False
+    while True:
+        if client.status != "running":
+            raise CancelledError
+        try:
+            if threads := sum(client.nthreads().values()):
+                return int(threads)
+        except (
+            OSError,
+            RuntimeError,
+            AttributeError,
+        ) as error:  # as the client drops its scheduler
+            raise CancelledError from error
+        lack = f"{client.scheduler.address}: the scheduler has no workers"
+        if time.monotonic() - began > WORKER_PATIENCE:
+            raise WinglineError(f"{lack}, and none joined in {WORKER_PATIENCE} s")
+        if not said:
+            logging.getLogger("wingline").warning(
+                "%s; waiting up to %d s for one", lack, WORKER_PATIENCE
+            )
+            said = True
+        time.sleep(POLL)

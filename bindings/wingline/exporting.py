@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from xarray import Dataset
 
-INSECTS = 500
 COMPONENTS = {3: "xyz", 4: "xyzw"}
 
 
@@ -20,13 +19,20 @@ def export(
     track: TrackLike,
     output: str | PathLike[str],
     *,
-    insects: int = INSECTS,
+    insects: int | None = None,
+    force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> None:
-    """Writes a .glb, .czml, .acmi or .csv file. A swarm's .glb has that many of its `insects`."""
-    if not 0 <= insects < 2**63:
+    """Writes a .glb, .czml, .acmi or .csv file.
+
+    A swarm's .glb has that many of its `insects`, or 500. `force` replaces a file that Wingline did
+    not write.
+    """
+    if insects is not None and not 0 <= insects < 2**63:
         raise WinglineError(f"{output}: it cannot hold {insects} insects")
-    _sim.export_track(track.path if isinstance(track, Track) else track, output, insects, progress)
+    _sim.export_track(
+        track.path if isinstance(track, Track) else track, output, insects, progress, force
+    )
 
 
 def _axes(track: Track) -> dict[str, tuple[str, ...]]:
@@ -34,7 +40,7 @@ def _axes(track: Track) -> dict[str, tuple[str, ...]]:
     shapes = {
         field: track.shape(f"/{track.kind}/{field}")
         for field in dir(track.group(track.kind))
-        if field != "name"
+        if field not in ("name", "type")
     }
     return {
         field: ("time", "name", *map(COMPONENTS.__getitem__, shape[2:])) if shape[1:] else ("name",)

@@ -16,11 +16,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from wingline import _sim
 from wingline.errors import WinglineError
+from wingline.frame_folder import FrameFolder
 from wingline.highlights import highlights as best_shots
 from wingline.highlights import subjects
 from wingline.notebook import Clip, Still
-from wingline.output import pending
-from wingline.parts import Parts
+from wingline.parts import Parts, film_key
 from wingline.readout import figures_at, with_readout
 from wingline.track import Track, TrackLike
 from wingline.track import open as open_track
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 Pixels = NDArray[np.uint8]  # [row, column, RGBA]
 Size = tuple[int, int]
 Pins = Mapping[str, float | Sequence[float]]
+Device = int | str | None  # a number from 1 in the order of `devices()`, or a part of a name
 Progress = Callable[[int, int], None]  # frames done, and frames in all
 
 LEAST_PNG_BYTES = 0.5  # a pixel
@@ -55,12 +56,21 @@ class Look:
     size: Size
     flash: float | None
     pins: dict[str, list[float]]
+    device: str
 
     @staticmethod
-    def of(quality: str, size: Size | None, flash: float | None, pins: Pins | None) -> "Look":
+    def of(
+        quality: str, size: Size | None, flash: float | None, pins: Pins | None, device: Device
+    ) -> "Look":
         _load_renderer()
         lists = {name: np.ravel(value).tolist() for name, value in (pins or {}).items()}
-        return Look(quality, _render.picture_size(quality, size), flash, lists)
+        return Look(
+            quality,
+            _render.picture_size(quality, size),
+            flash,
+            lists,
+            "" if device is None else str(device),
+        )
 
     def stage(self, track: Path) -> "_render.Stage":
         _load_renderer()
@@ -68,12 +78,19 @@ class Look:
 
     def renderer(self, track: Path) -> "_render.Renderer":
         stage = self.stage(track)
-        return _render.Renderer(stage, self.quality, self.size)
+        return _render.Renderer(stage, self.quality, self.size, self.device)
 
 
-def write_png(pixels: Pixels, path: str | PathLike[str]) -> None:
-    with pending(path) as temporary:
-        Image.fromarray(pixels[..., :3]).save(temporary, "PNG", compress_level=1)
+def devices() -> list[str]:
+    """The names of the graphics devices that can draw. The first is the default."""
+    _load_renderer()
+    return _render.device_names()
+
+
+def device_name(device: Device = None) -> str:
+    """Of the device that would draw."""
+    _load_renderer()
+    return _render.device_name("" if device is None else str(device))
 
 
 def frames_of(track: Track, start: float | None, end: float | None, shot: int | None) -> range:
@@ -88,10 +105,12 @@ def frames_of(track: Track, start: float | None, end: float | None, shot: int | 
         own = np.searchsorted(track.camera.shot, [shot, shot + 1])
         first, stop = (own * track.subframes).tolist()
     else:
-        times = (start or 0.0, track.duration if end is None else end)
+        times = (track.start if start is None else start, track.end if end is None else end)
         for time in times:
             track.frame_at(time)  # refuses a time outside the film
-        first, stop = (math.ceil(time * track.fps * track.subframes - 1e-6) for time in times)
+        first, stop = (
+            math.ceil((time - track.start) * track.fps * track.subframes - 1e-6) for time in times
+        )
     if first >= stop:
         raise WinglineError(f"{track.path}: that stretch of the film holds no frame")
     return range(first, stop)
@@ -100,7 +119,7 @@ def frames_of(track: Track, start: float | None, end: float | None, shot: int | 
 def film_frame(track: Track, time: float) -> int:
     """The frame of the film that is nearest to a time."""
     track.frame_at(time)  # refuses a time outside the film
-    nearest = math.floor(time * track.fps * track.subframes + 0.5)
+    nearest = math.floor((time - track.start) * track.fps * track.subframes + 0.5)
     return min(nearest, track.frame_count * track.subframes - 1)
 
 
@@ -125,6 +144,7 @@ def still(
     flash: float | None = None,
     pins: Pins | None = None,
     readout: bool = False,
+    device: Device = None,
 ) -> Still:
     """The frame nearest to a time, as sRGB bytes shaped [row, column, RGB].
 
@@ -133,7 +153,7 @@ def still(
     """
     track = open_track(track)
     frame = film_frame(track, at)
-    pixels = Look.of(quality, size, flash, pins).renderer(track.path).draw(frame)
+    pixels = Look.of(quality, size, flash, pins, device).renderer(track.path).draw(frame)
     return _captioner(track, readout)(frame, pixels)[..., :3].view(Still)
 
 
@@ -144,6 +164,8 @@ def contact_sheet(
     size: Size | None = None,
     flash: float | None = None,
     pins: Pins | None = None,
+    readout: bool = False,
+    device: Device = None,
 ) -> Still:
     """The middle frame of every shot, or of the highlights among very many. `size` is a frame's."""
     track = open_track(track)
@@ -151,8 +173,8 @@ def contact_sheet(
     shown = list(range(len(shots.start)))
     if len(shown) > MOST_SHOTS_ON_A_SHEET:
         shown = best_shots(track)[:MOST_SHOTS_ON_A_SHEET]
-    look = Look.of(quality, size or (640, 360), flash, pins)
-    renderer = look.renderer(track.path)
+    look = Look.of(quality, size or (640, 360), flash, pins, device)
+    renderer, with_figures = look.renderer(track.path), _captioner(track, readout)
     gap, caption = look.size[0] // 64, max(look.size[1] // 11, 12)
     width, height = look.size[0] + gap, look.size[1] + gap + caption
     columns = min(SHEET_COLUMNS, len(shown))
@@ -161,9 +183,12 @@ def contact_sheet(
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(caption * 0.62)
     for place, index in enumerate(shown):
         name = shots.name[index]
-        middle = min(shots.start[index] + shots.seconds[index] / 2, track.duration)
+        middle = min(shots.start[index] + shots.seconds[index] / 2, track.end)
         left, top = gap + place % columns * width, gap + place // columns * height
-        sheet.paste(Image.fromarray(renderer.draw(film_frame(track, middle))[..., :3]), (left, top))
+        frame = film_frame(track, middle)
+        sheet.paste(
+            Image.fromarray(with_figures(frame, renderer.draw(frame))[..., :3]), (left, top)
+        )
         line = top + look.size[1] + caption * 0.55
         pen.text((left, line), f"{index + 1}   {name}", (225, 226, 228), font, "lm")
         pen.text((left + look.size[0], line), f"{middle:.1f} s", (140, 143, 148), font, "rm")
@@ -183,13 +208,16 @@ def render(
     pins: Pins | None = None,
     highlights: bool = False,
     readout: bool = False,
+    device: Device = None,
     scheduler: str | None = None,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Clip:
     """Writes a film with its sound to an .mp4 file, or numbered PNG frames into a folder.
 
     With `scheduler`, the address of a Dask scheduler, its workers draw the frames. A film that
-    was stopped carries on from its finished parts when it is asked for again.
+    was stopped carries on from its finished parts when it is asked for again. `force` replaces a
+    file that Wingline did not write.
     """
     track, path = open_track(track), Path(output)
     to_folder = fspath(output).endswith("/") or path.is_dir()
@@ -201,9 +229,9 @@ def render(
     runs = [frames_of(track, start, end, shot)]
     if highlights:
         runs = [frames_of(track, None, None, index + 1) for index in best_shots(track)]
-    look, caption = Look.of(quality, size, flash, pins), _captioner(track, readout)
+    look, caption = Look.of(quality, size, flash, pins, device), _captioner(track, readout)
     stage = look.stage(track.path)  # refuses bad input here, and not on a worker
-    total = sum(map(len, runs))
+    total, key = sum(map(len, runs)), film_key(track.path, f"{look} {readout}")
 
     def pictures(wanted: Sequence[range]) -> Generator[Pixels, None, None]:
         frames = [frame for run in wanted for frame in run]
@@ -211,7 +239,7 @@ def render(
         if scheduler:
             from wingline.render_farm import draw_on_cluster  # it imports this module
 
-            drawn = draw_on_cluster(scheduler, track.path, look, frames)
+            drawn = draw_on_cluster(scheduler, key, track.path, look, frames)
         else:
             drawn = map(look.renderer(track.path).draw, frames)
         for done, (frame, pixels) in enumerate(zip(frames, drawn, strict=True), 1):
@@ -222,11 +250,14 @@ def render(
     if to_folder:
         _sim.require_room(path, total * math.prod(look.size) * LEAST_PNG_BYTES)
         digits = max(5, len(str(track.frame_count * track.subframes)))
+        folder = FrameFolder(path, key, chain(*runs), digits, force)
         for frame, pixels in zip(chain(*runs), pictures(runs), strict=True):
-            write_png(pixels, path / f"frame-{frame:0{digits}}.png")
+            folder.write(frame, pixels)
+        folder.finish()
         return Clip(path)
 
-    with Parts(path, track.path, f"{look} {readout}", runs) as parts:
+    _sim.require_replaceable(path, force)
+    with Parts(path, key, runs) as parts:
         missing = parts.missing()
         _sim.require_room(
             path, (total + sum(map(len, missing))) * math.prod(look.size) * LEAST_FILM_BYTES
@@ -249,5 +280,5 @@ def render(
                 finally:
                     del encoder  # a traceback would keep ffmpeg and its temporary files alive
         listed = [(parts.path_of(run).name, run.start, len(run)) for run in parts.runs]
-        _render.join_parts(path, parts.folder, listed, stage)
+        _render.join_parts(path, parts.folder, listed, stage, force)
     return Clip(path)

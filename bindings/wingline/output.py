@@ -10,9 +10,12 @@ from wingline.errors import WinglineError
 
 
 @contextmanager
-def pending(destination: str | PathLike[str]) -> Iterator[Path]:
-    """Yields a temporary path to write, and renames it into place if the block succeeds."""
-    file = _sim.PendingFile(destination)
+def pending(destination: str | PathLike[str], force: bool = False) -> Iterator[Path]:
+    """Yields a temporary path to write, and renames it into place if the block succeeds.
+
+    Without `force`, it refuses to replace a file that Wingline did not write.
+    """
+    file = _sim.PendingFile(destination, force)
     try:
         yield file.path
         file.commit()

@@ -16,20 +16,25 @@ from wingline.errors import WinglineError
 FRAMES_A_PART = 240
 
 
-class Parts:
-    """A part is reused only by a render of the same track's bytes with the same settings."""
+def film_key(track: Path, settings: str) -> str:
+    """It is the same only for renders of the same track's bytes with the same settings."""
+    with track.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256")
+    digest.update(f"{wingline.__version__} {settings}".encode())
+    return digest.hexdigest()[:16]
 
-    def __init__(self, film: Path, track: Path, settings: str, runs: Sequence[range]) -> None:
+
+class Parts:
+    """A part is reused only by a render with the same `film_key`."""
+
+    def __init__(self, film: Path, key: str, runs: Sequence[range]) -> None:
         self.film = film
         self.runs = [
             run[i : i + FRAMES_A_PART] for run in runs for i in range(0, len(run), FRAMES_A_PART)
         ]
         name = hashlib.sha256(os.fsencode(film.name)).hexdigest()[:12]
         self.folder = film.absolute().parent / f".wingline-{name}.parts"
-        with track.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256")
-        digest.update(f"{wingline.__version__} {settings}".encode())
-        self._key = digest.hexdigest()[:16]
+        self._key = key
 
     def path_of(self, run: range) -> Path:
         return self.folder / f"{self._key}-{run.start}-{len(run)}.mp4"

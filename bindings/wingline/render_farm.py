@@ -1,31 +1,32 @@
 """Draws a film's frames on Dask workers, which need share no file system with the caller."""
 
-import hashlib
 import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wingline.cluster import capacity, connect
+from wingline.cluster import POLL, capacity, connect
 from wingline.errors import WinglineError
 from wingline.filming import Look, Pixels
 
 if TYPE_CHECKING:
-    from distributed import Future
+    from distributed import Client, Future
 
     from wingline import _render
 
 FRAMES_A_TASK = 24  # a second of film, which shares one pair of cloud volumes
+MOST_SENDINGS = 4  # of the track, which is lost when every worker that holds it has died
 
 # A worker keeps its last renderer: making one costs as much as several frames.
-_renderers: dict[tuple[bytes, str], "_render.Renderer"] = {}
+_renderers: dict[str, "_render.Renderer"] = {}
 _drawing = threading.Lock()
 
 
-def _draw(track: bytes, look: Look, frames: Sequence[int]) -> list[Pixels]:
-    key = hashlib.sha256(track).digest(), repr(look)
+def _draw(key: str, track: bytes, look: Look, frames: Sequence[int]) -> list[Pixels]:
     with _drawing:
         if key not in _renderers:
             _renderers.clear()
@@ -36,23 +37,42 @@ def _draw(track: bytes, look: Look, frames: Sequence[int]) -> list[Pixels]:
         return [_renderers[key].draw(frame) for frame in frames]
 
 
-def draw_on_cluster(
-    address: str, track: Path, look: Look, frames: Sequence[int]
+def _result(client: "Client", task: "Future[list[Pixels]]") -> list[Pixels]:
+    while True:
+        with suppress(TimeoutError):
+            return task.result(POLL)
+        capacity(client)
+
+
+def _draw_all(
+    client: "Client", key: str, track: Path, look: Look, frames: Sequence[int]
 ) -> Iterator[Pixels]:
-    """Yields the frames in order, with only a few tasks in hand at a time."""
+    capacity(client)
+    content = client.scatter(track.read_bytes(), hash=False)  # to a worker, outside the task graph
+    waiting: deque[Future[list[Pixels]]] = deque()
+    for first in range(0, len(frames), FRAMES_A_TASK):
+        waiting.append(
+            client.submit(_draw, key, content, look, frames[first : first + FRAMES_A_TASK])
+        )
+        while len(waiting) > capacity(client):
+            yield from _result(client, waiting.popleft())
+    while waiting:
+        yield from _result(client, waiting.popleft())
+
+
+def draw_on_cluster(
+    address: str, key: str, track: Path, look: Look, frames: Sequence[int]
+) -> Iterator[Pixels]:
+    """Yields the frames in order, with only a few tasks in hand. `key` is the film's `film_key`."""
     with connect(address) as client:
         from distributed import KilledWorker
 
-        # A task's result, unlike scattered data, is made again if its worker dies.
-        content = client.submit(bytes, track.read_bytes())
-        waiting: deque[Future[list[Pixels]]] = deque()
-        try:
-            for first in range(0, len(frames), FRAMES_A_TASK):
-                part = frames[first : first + FRAMES_A_TASK]
-                waiting.append(client.submit(_draw, content, look, part))
-                while len(waiting) > capacity(client):
-                    yield from waiting.popleft().result()
-            while waiting:
-                yield from waiting.popleft().result()
-        except KilledWorker as error:
-            raise WinglineError(f"{address}: workers keep dying on these frames") from error
+        done = 0
+        for _ in range(MOST_SENDINGS):
+            with suppress(CancelledError, KilledWorker):
+                for pixels in _draw_all(client, key, track, look, frames[done:]):
+                    done += 1
+                    yield pixels
+                return
+            capacity(client)  # raises if it is the scheduler that was lost
+        raise WinglineError(f"{address}: workers keep dying on these frames")

@@ -20,7 +20,9 @@ def _records(track: Track, group: str, frame: int | None = None) -> list[dict[st
     """A list's items or, at a frame, the state of each body in the group."""
     fields = dir(track.group(group))
     if frame is not None:
-        fields = [field for field in fields if field not in ("name", "wingbeat_frequency", "span")]
+        fields = [
+            field for field in fields if field not in ("name", "type", "wingbeat_frequency", "span")
+        ]
     columns = [_values(track, f"/{group}/{field}", frame) for field in fields]
     if len({len(column) for column in columns}) != 1:
         raise WinglineError(f"{track.path}: the track is damaged: /{group} has the wrong shape")
@@ -33,8 +35,10 @@ def summarise(track: Track, at: float | None = None) -> dict[str, Any]:
         "track": str(track.path),
         "title": track.title,
         "format_version": track.format_version,
+        "models_release": track.models_release,
         "fps": track.fps,
         "frames": track.frame_count,
+        "start": track.start,
         "duration": track.duration,
         "seed": track.seed,
         "kind": track.kind,
@@ -53,7 +57,7 @@ def summarise(track: Track, at: float | None = None) -> dict[str, Any]:
     if at is not None:
         frame = track.frame_at(at)
         summary["at"] = {
-            "time": frame / track.fps,
+            "time": (track.first_frame + frame) / track.fps,
             "frame": frame,
             "camera": _records(track, "camera", frame)[0],
             "sky": _records(track, "sky", frame)[0],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from textwrap import shorten
@@ -47,21 +48,40 @@ class Track:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
+        self._absolute_path = self.path.absolute()
         self._reader = _sim.TrackReader(path)
         self._read: dict[str, NDArray[Any]] = {}
         self.title = self._reader.title
-        self.format_version = _sim.TRACK_VERSION
+        self.format_version = self._reader.version
+        self.models_release = self._reader.models  # of the models that made it
         self.fps = self._reader.fps
         self.seed = self._reader.seed
         self.scenario = self._reader.scenario
         self.start_time = self._reader.start_time or None  # of a dated log
         self.subframes = self._reader.subframes  # frames of film to each of its own
         self.frame_count = self._reader.frame_count
+        self.first_frame = self._reader.first_frame  # on its scenario's clock
+        self.start = self.first_frame / self.fps  # s
+        self.end = (self.first_frame + self.frame_count) / self.fps
         self.duration = self.frame_count / self.fps
         self.datasets = self._reader.datasets
         self.kind = next((kind for kind in KINDS if f"/{kind}/name" in self.datasets), KINDS[0])
         self.names: list[str] = self.listed(f"/{self.kind}/name")
         self._indices = {name: index for index, name in enumerate(self.names)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickled track names its file, and holds none of its datasets."""
+        return {name: value for name, value in vars(self).items() if name != "_reader"} | {
+            "_read": {}
+        }
+
+    @cached_property
+    def _reader(self) -> _sim.TrackReader:
+        """Once unpickled, it opens its file again when it first needs to."""
+        reader = _sim.TrackReader(self._absolute_path)
+        if (reader.scenario, reader.frame_count) != (self.scenario, self.frame_count):
+            raise WinglineError(f"{self.path}: the file has changed since this track was pickled")
+        return reader
 
     def read(self, dataset: str) -> NDArray[Any]:
         """A whole dataset, such as "/aircraft/bank". The array is shared, so it is read-only."""
@@ -132,6 +152,11 @@ class Track:
     @property
     def logged(self) -> bool:
         return "/log/origin" in self.datasets
+
+    @property
+    def reproducible(self) -> bool:
+        """Whether this release's models made it, so that its scenario gives the same bits again."""
+        return self.models_release == _sim.MODELS_RELEASE
 
     @property
     def notes(self) -> list[str]:

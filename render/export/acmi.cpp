@@ -42,6 +42,10 @@ void write_acmi(const Source& source, Outlet& out) {
   const bool airspeed = source.stage().traits().empty();
   const char* type = source.stage().outlines().empty() ? "Air+Minor" : "Air+FixedWing";
   const std::vector<std::vector<Frames>> presence = source.presence();
+  // Tacview chooses a body's shape by its Name, which is therefore its make and model.
+  const std::string types = source.stage().cast() + "/type";
+  const std::vector<std::string> models = source.track().texts(types);
+  if (models.size() != count) source.track().refuse(types, "has the wrong shape");
   std::vector<std::string> ids;
   std::size_t lines = 0;
   for (const std::vector<Frames>& spans : presence) {
@@ -71,8 +75,8 @@ void write_acmi(const Source& source, Outlet& out) {
         if (frame >= span.first + span.count) continue;
         append_state(block += ids[body], samples[row * count + body], airspeed);
         if (frame == span.first) {
-          const std::string name = escaped(source.names()[body]);
-          block += text(",Name=", name, ",CallSign=", name, ",Type=", type);
+          if (!models[body].empty()) block += ",Name=" + escaped(models[body]);
+          block += text(",CallSign=", escaped(source.names()[body]), ",Type=", type);
         }
         block += '\n';
       }

@@ -36,7 +36,8 @@ std::string data_uri(const Model& model) {
   return uri.append((3 - bytes.size() % 3) % 3, '=');
 }
 
-/// The first body of each shape holds the mesh, and the rest refer to it.
+/// The first body of each shape holds the mesh, and the rest refer to it. A reference names the
+/// property as Cesium's entity has it, which is `uri` where the packet says `gltf`.
 std::string appearance(const Source& source, std::size_t body) {
   const Stage& stage = source.stage();
   if (stage.cast() == "/swarm")
@@ -44,7 +45,7 @@ std::string appearance(const Source& source, std::size_t body) {
   const std::size_t first = stage.traits().empty() ? first_alike(stage.outlines(), body) : 0;
   if (first < body)
     return text(R"("model":{"minimumPixelSize":48,"gltf":{"reference":"body-)", first,
-                R"(#model.gltf"}})");
+                R"(#model.uri"}})");
   return text(
       R"("model":{"minimumPixelSize":48,"gltf":")",
       data_uri(stage.traits().empty() ? sailplane_model(stage.outlines()[body]) : swallow_model()),
@@ -88,7 +89,7 @@ void write_czml(const Source& source, Outlet& out) {
     end += words.size() + room_after;
     return end - room_after;
   };
-  const std::string start = format_instant(source.earth().epoch);
+  const std::string start = format_instant(source.earth().epoch + source.time(0));
   append(text(R"([{"id":"document","version":"1.0","name":)",
               json_string(source.track().header().title), R"(,"clock":{"interval":")", start, "/",
               format_instant(source.earth().epoch + source.time(frames - 1)),
@@ -111,7 +112,7 @@ void write_czml(const Source& source, Outlet& out) {
         Source::lines_of({0, 2 * samples.size()}, [&](std::size_t i, std::string& lines) {
           const std::size_t row = i % run.count;
           const Sample& at = samples[row * count + i / run.count / 2];
-          append_sample(lines, run.first + row == 0, source.time(run.first + row));
+          append_sample(lines, run.first + row == 0, source.time(run.first + row) - source.time(0));
           if (i / run.count % 2 == 0) {
             append_number(lines += ',', at.longitude, 10, kPlaceWidth);
             append_number(lines += ',', at.latitude, 10, kPlaceWidth);

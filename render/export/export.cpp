@@ -9,9 +9,13 @@
 namespace wingline {
 
 void export_track(const std::filesystem::path& track, const std::filesystem::path& output,
-                  std::size_t insects, const ExportProgress& progress) {
+                  std::optional<std::size_t> insects, const ExportProgress& progress,
+                  Replace replace) {
   const std::map<std::string, std::function<void(const Source&, Outlet&)>> writers{
-      {".glb", [&](const Source& source, Outlet& out) { write_gltf(source, insects, out); }},
+      {".glb",
+       [&](const Source& source, Outlet& out) {
+         write_gltf(source, insects.value_or(kUsualExportedInsects), out);
+       }},
       {".czml", write_czml},
       {".acmi", write_acmi},
       {".csv", write_csv}};
@@ -21,17 +25,21 @@ void export_track(const std::filesystem::path& track, const std::filesystem::pat
     throw Error(output.string(), ": an export ends in .glb, .czml, .acmi or .csv");
   }
   if (insects > kMostExportedInsects) {
-    throw Error(output.string(), ": it may hold ", kMostExportedInsects, " insects, not ", insects);
+    throw Error(output.string(), ": it may hold ", kMostExportedInsects, " insects, not ",
+                *insects);
   }
   const Source source(track, progress);
-  // A log's title is its file's name, so this is the table that the track was made from.
-  std::string header;
-  if (source.track().has("/log/origin") && output.stem() == source.track().header().title &&
-      writer->first == ".csv" && std::getline(std::ifstream(output), header) &&
-      header.find("velocity east (m/s)") == std::string::npos) {
-    throw Error(output.string(), ": this is the log itself; name another file for the export");
+  if (insects && (writer->first != ".glb" || !source.track().has("/swarm/name"))) {
+    throw Error(output.string(),
+                ": --insects would have no effect; only a swarm's .glb holds insects");
   }
-  Outlet outlet(output);
+  const std::int64_t log = source.track().header().source_checksum;
+  if (replace == Replace::kOwnFiles && log >= 0 && checksum_if_own(output) == log) {
+    throw Error(output.string(),
+                ": this is the log that the track was made from; name another "
+                "output, or replace it with --force (force=True in Python)");
+  }
+  Outlet outlet(output, replace);
   writer->second(source, outlet);
   outlet.commit();
 }

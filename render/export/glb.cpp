@@ -49,10 +49,15 @@ struct Glb::Document {  // NOLINT(bugprone-exception-escape): an empty Json thro
   Json json;
   std::size_t frames = 0;
   double fps = 0;
+  double first_time = 0;  // s
   std::string meshes;     // the start of the buffer
   std::size_t size = 0;   // of all of it
   std::size_t start = 0;  // its place in the file
   std::optional<Curve> clock;
+
+  [[nodiscard]] float time_of(std::size_t frame) const {
+    return static_cast<float>(first_time + static_cast<double>(frame) / fps);
+  }
 
   /// The next stretch of the buffer, as an accessor.
   int reserve(std::size_t count, std::size_t width, int component = kFloat, int target = 0) {
@@ -78,7 +83,9 @@ struct Glb::Document {  // NOLINT(bugprone-exception-escape): an empty Json thro
   /// All that comes before the animation.
   std::string head() {
     json["buffers"] = {{{"byteLength", size}}};
-    std::string described = dump(json);
+    // The asset comes first, where `written_by_wingline` looks for it.
+    std::string described =
+        R"({"asset":{"generator":"Wingline","version":"2.0"},)" + dump(json).substr(1);
     described.append(-described.size() % 4, ' ');
     start = 28 + described.size();
     return "glTF" + word(2) + word(start + size) + word(described.size()) + "JSON" + described +
@@ -95,11 +102,12 @@ std::string still_glb(Model model) {
   return glb.document_->head();
 }
 
-Glb::Glb(const std::string& title, std::size_t frames, double fps)
+Glb::Glb(const std::string& title, std::size_t frames, double fps, double first_time)
     : document_(std::make_unique<Document>()) {
   document_->frames = frames;
   document_->fps = fps;
-  document_->json = {{"asset", {{"version", "2.0"}, {"generator", "Wingline"}}}, {"scene", 0}};
+  document_->first_time = first_time;
+  document_->json = {{"scene", 0}};
   append(document_->json["scenes"], {{"name", title}});
 }
 
@@ -163,8 +171,8 @@ Glb::Curve Glb::animate(int node, Property property, std::size_t keys) {
     // Its `sampler` is the accessor that every sampler takes its times from.
     const std::size_t offset = file.size;
     file.clock = Curve{file.reserve(file.frames, 1), property, offset, 1};
-    const auto last = static_cast<float>(static_cast<double>(file.frames - 1) / file.fps);
-    file.json["accessors"].back().update({{"min", {0}}, {"max", {last}}});
+    file.json["accessors"].back().update(
+        {{"min", {file.time_of(0)}}, {"max", {file.time_of(file.frames - 1)}}});
     append(file.json["animations"], {{"name", "Flight"}});
   }
   Curve curve{0, property, file.size, property == Property::kRotation ? 4U : 3U};
@@ -198,8 +206,7 @@ void Glb::begin(Outlet& out) {
   out.expect(file.start + file.size);
   out.write(head);
   std::vector<float> times(file.frames);
-  for (std::size_t i = 0; i < times.size(); ++i)
-    times[i] = static_cast<float>(static_cast<double>(i) / file.fps);
+  for (std::size_t i = 0; i < times.size(); ++i) times[i] = file.time_of(i);
   if (file.clock) fill(out, *file.clock, 0, times);
 }
 

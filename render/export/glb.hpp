@@ -38,7 +38,7 @@ class Glb {
     std::size_t width = 0;
   };
 
-  Glb(const std::string& title, std::size_t frames, double fps);
+  Glb(const std::string& title, std::size_t frames, double fps, double first_time = 0);
   ~Glb();
 
   int add_mesh(const Model& model);

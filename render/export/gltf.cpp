@@ -162,7 +162,7 @@ Player add_camera(const Source& source, Glb& glb, Curves& curves) {
   std::set<std::string> made;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (!made.insert(names[i]).second) continue;
-    const double middle = std::clamp(shots[i].start + shots[i].seconds / 2, 0.0,
+    const double middle = std::clamp(shots[i].start + shots[i].seconds / 2, source.time(0),
                                      source.time(source.frame_count() - 1));
     glb.add_node({.name = text("Shot ", i + 1, " ", names[i]),
                   .parent = camera,
@@ -182,7 +182,8 @@ Player add_camera(const Source& source, Glb& glb, Curves& curves) {
 void write_gltf(const Source& source, std::size_t insects, Outlet& out) {
   const Stage& stage = source.stage();
   insects = std::min(insects, stage.insect_traits().size());
-  Glb glb(source.track().header().title, source.frame_count(), source.track().header().fps);
+  Glb glb(source.track().header().title, source.frame_count(), source.track().header().fps,
+          source.time(0));
   Curves bodies(glb);
   Curves camera(glb);
   const Player play_bodies =

@@ -10,8 +10,8 @@
 namespace wingline {
 
 // It is not opened with truncation, after which ext4 would flush even a file that is abandoned.
-Outlet::Outlet(const std::filesystem::path& path)
-    : pending_(path), stream_(pending_.path(), std::ios::binary | std::ios::in) {
+Outlet::Outlet(const std::filesystem::path& path, Replace replace)
+    : pending_(path, replace), stream_(pending_.path(), std::ios::binary | std::ios::in) {
   check();
 }
 

@@ -11,7 +11,7 @@ namespace wingline {
 /// An export's file. Each method throws Error if it cannot be written.
 class Outlet {
  public:
-  explicit Outlet(const std::filesystem::path& path);
+  Outlet(const std::filesystem::path& path, Replace replace);
 
   [[nodiscard]] std::string name() const { return pending_.destination().string(); }
 

@@ -3,10 +3,15 @@
 #include <dlfcn.h>
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
+#include <unistd.h>
 
 #include <array>
+#include <cstdlib>
+#include <map>
+#include <mutex>
 
 #include "sim/core/error.hpp"
+#include "sim/core/input.hpp"
 
 namespace wingline::gl {
 namespace {
@@ -15,7 +20,7 @@ constexpr const char* kCure =
     "; on Debian or Ubuntu install libegl1, libopengl0, libegl-mesa0 and libgl1-mesa-dri";
 
 EGLContext context_on(EGLDisplay display) {
-  if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE ||
+  if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE ||
       eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) {
     return EGL_NO_CONTEXT;
   }
@@ -29,32 +34,102 @@ EGLContext context_on(EGLDisplay display) {
   return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted.data());
 }
 
-}  // namespace
-
-Context::Context() {
+std::vector<EGLDeviceEXT> egl_devices() {
   // libepoxy aborts the process where a library or an extension is missing, so look first.
   for (const char* library : {"libEGL.so.1", "libOpenGL.so.0"}) {
     if (dlopen(library, RTLD_LAZY) == nullptr) {
       throw Error("cannot render: EGL's ", library, " is missing", kCure);
     }
   }
-  std::array<EGLDeviceEXT, 16> devices{};
+  std::array<EGLDeviceEXT, 64> devices{};
   EGLint count = 0;
   if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device")) {
     eglQueryDevicesEXT(devices.size(), devices.data(), &count);  // software comes last
   }
-  for (EGLint i = 0; i < count && context_ == EGL_NO_CONTEXT; ++i) {
-    display_ = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr);
-    context_ = context_on(display_);
-  }
-  if (context_ == EGL_NO_CONTEXT) throw Error("cannot render: EGL has no OpenGL 4.1 driver", kCure);
-  acquire();
-  driver_ = text(glGetString(GL_RENDERER));
+  return {devices.begin(), devices.begin() + count};
 }
 
-Context::~Context() {
-  if (eglGetCurrentContext() == context_) release();
-  eglDestroyContext(display_, context_);
+/// EGL has one display for each device, which all the contexts of a process share.
+struct Displays {
+  std::mutex mutex;
+  std::map<EGLDisplay, int> users;
+  pid_t process = 0;  // that started their drivers
+
+  /// A driver's threads are not copied by a fork, and the child would wait on them for ever.
+  [[nodiscard]] bool inherited() const { return !users.empty() && process != getpid(); }
+};
+
+Displays& displays() {
+  static Displays all;
+  return all;
+}
+
+}  // namespace
+
+Context::Context(std::string device) {
+  if (const char* set = std::getenv("WINGLINE_DEVICE"); device.empty() && set != nullptr)
+    device = set;
+  const bool numbered = device.find_first_not_of("0123456789") == std::string::npos;
+  std::vector<std::string> passed_over;
+  for (EGLDeviceEXT each : egl_devices()) {
+    if (!open(each)) continue;
+    const std::string number = text(passed_over.size() + 1);
+    if (numbered ? device.empty() || device == number
+                 : lower_case(driver_).find(lower_case(device)) != std::string::npos)
+      return;
+    passed_over.push_back(text(number, " is ", driver_));
+    close();
+  }
+  if (passed_over.empty()) throw Error("cannot render: EGL has no OpenGL 4.1 driver", kCure);
+  throw Error("cannot render: there is no device '", device, "'; ", listed(passed_over));
+}
+
+Context::~Context() { close(); }
+
+bool Context::open(void* device) {
+  if (displays().inherited()) {
+    throw Error(
+        "cannot render: this process was forked while its parent was drawing; fork before or "
+        "after that, or start the process with the method 'spawn'");
+  }
+  {
+    const std::lock_guard held(displays().mutex);
+    display_ = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+    if (display_ == EGL_NO_DISPLAY) return false;
+    displays().process = getpid();
+    ++displays().users[display_];
+    context_ = context_on(display_);
+  }
+  if (context_ == EGL_NO_CONTEXT) {
+    close();
+    return false;
+  }
+  acquire();
+  driver_ = text(glGetString(GL_RENDERER));
+  return true;
+}
+
+void Context::close() {
+  if (display_ == EGL_NO_DISPLAY || displays().inherited()) return;
+  const std::lock_guard held(displays().mutex);
+  if (context_ != EGL_NO_CONTEXT) {
+    if (eglGetCurrentContext() == context_) release();
+    eglDestroyContext(display_, context_);
+  }
+  if (--displays().users[display_] == 0) {
+    displays().users.erase(display_);
+    eglTerminate(display_);
+    eglReleaseThread();
+  }
+  display_ = context_ = nullptr;
+}
+
+std::vector<std::string> device_names() {
+  std::vector<std::string> names;
+  for (EGLDeviceEXT device : egl_devices()) {
+    if (Context trial(nullptr); trial.open(device)) names.push_back(trial.driver());
+  }
+  return names;
 }
 
 void Context::acquire() const {

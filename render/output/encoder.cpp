@@ -17,7 +17,9 @@ std::vector<std::string> encoding(Size size, const Quality& quality, double fps)
   // clang-format off
   return {"-f", "rawvideo", "-pix_fmt", "rgb0", "-s", text(size.width, "x", size.height),
           "-r", text(fps), "-i", "pipe:0",
-          "-vf", "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p",
+          "-vf", "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+                 // From ffmpeg 7.1 on, the encoder takes these from the frames and not the options.
+                 "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
           "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
           "-c:v", "libx264", "-preset", std::string(quality.preset),
           "-crf", text(quality.compression),
@@ -29,10 +31,10 @@ std::vector<std::string> encoding(Size size, const Quality& quality, double fps)
 
 Encoder::Encoder(const std::filesystem::path& path, const std::string& name, Size size,
                  const Quality& quality, double fps)
-    : Ffmpeg(path, name, "/", encoding(size, quality, fps)) {}
+    : Ffmpeg(path, Replace::kAnyFile, name, "/", encoding(size, quality, fps)) {}
 
 void join_parts(const std::filesystem::path& film, const std::filesystem::path& folder,
-                const std::vector<FilmPart>& parts, const Stage& stage) {
+                const std::vector<FilmPart>& parts, const Stage& stage, Replace replace) {
   std::ofstream list(folder / "parts.txt");
   for (const FilmPart& part : parts) {
     list << text("file ", part.file, "\nduration ", static_cast<double>(part.count) / stage.fps(),
@@ -41,11 +43,11 @@ void join_parts(const std::filesystem::path& film, const std::filesystem::path& 
   if (!list.flush()) throw Error(film.string(), ": cannot write: ", std::strerror(errno));
 
   // clang-format off
-  Ffmpeg ffmpeg(film, film.string(), folder,
+  Ffmpeg ffmpeg(film, replace, film.string(), folder,
                 {"-f", "concat", "-i", "parts.txt",
                  "-f", "f32le", "-ar", text(kSampleRate), "-ac", "2", "-i", "pipe:0",
                  "-c:v", "copy", "-c:a", "aac", "-aac_coder", "fast", "-b:a", "160k",
-                 "-movflags", "+faststart"});
+                 "-movflags", "+faststart", "-metadata", "encoding_tool=Wingline"});
   // clang-format on
   for (const FilmPart& part : parts) {
     allow_interrupt();

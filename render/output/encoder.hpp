@@ -21,6 +21,6 @@ struct FilmPart {
 
 /// Joins finished parts without encoding them again, and adds their sound.
 void join_parts(const std::filesystem::path& film, const std::filesystem::path& folder,
-                const std::vector<FilmPart>& parts, const Stage& stage);
+                const std::vector<FilmPart>& parts, const Stage& stage, Replace replace);
 
 }  // namespace wingline

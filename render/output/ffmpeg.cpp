@@ -18,10 +18,10 @@
 
 namespace wingline {
 
-Ffmpeg::Ffmpeg(const std::filesystem::path& output, std::string name,
+Ffmpeg::Ffmpeg(const std::filesystem::path& output, Replace replace, std::string name,
                const std::filesystem::path& folder, const std::vector<std::string>& options)
     : name_(std::move(name)),
-      output_(output),
+      output_(output, replace),
       log_(fdopen(memfd_create("ffmpeg", MFD_CLOEXEC), "r"), std::fclose) {
   if (!log_) throw Error("cannot start ffmpeg: ", std::strerror(errno));
   std::vector<std::string> words{"ffmpeg", "-loglevel", "error", "-nostdin", "-y", "-xerror"};

@@ -18,8 +18,8 @@ namespace wingline {
 class Ffmpeg {
  public:
   /// It runs in `folder`, and `options` are all that come before the output.
-  Ffmpeg(const std::filesystem::path& output, std::string name, const std::filesystem::path& folder,
-         const std::vector<std::string>& options);
+  Ffmpeg(const std::filesystem::path& output, Replace replace, std::string name,
+         const std::filesystem::path& folder, const std::vector<std::string>& options);
 
   Ffmpeg(const Ffmpeg&) = delete;
   Ffmpeg& operator=(const Ffmpeg&) = delete;

@@ -59,7 +59,8 @@ struct Thunder {
 std::vector<Thunder> thunders(const Stage& stage, double from, double until) {
   std::vector<Thunder> heard;
   for (std::size_t i = 0; i < stage.strikes().size(); ++i) {
-    const Strike& strike = stage.strikes()[i];
+    Strike strike = stage.strikes()[i];
+    strike.time -= stage.track().time_of(0);
     const double frame = std::ceil(strike.time * stage.fps() - 1e-6);
     if (strike.time > until || frame < 0 || frame >= static_cast<double>(stage.frame_count()))
       continue;

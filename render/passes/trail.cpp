@@ -55,7 +55,7 @@ std::vector<Streak> climb_trails(const Stage& stage, const Moment& now, const Vi
       if (!known(row) || !known(row + stride)) continue;
       const Vec3 from = place(row);
       const Vec3 to = place(row + stride);
-      const double age = now.time - static_cast<double>(row + stride) / fps;
+      const double age = now.time - track.time_of(row + stride);
       const double range = (to - view.eye).norm();
       // It starts clear of the tail, and gives way to the lens.
       const double clear = std::max(

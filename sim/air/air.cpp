@@ -65,10 +65,11 @@ std::vector<AirSample> Air::at(std::span<const Vec3> places, std::span<const dou
                                                  carried.y(),
                                                  carried.z(),
                                                  times[i],
-                                                 scales.horizontal_sigma,
+                                                 scales.swirl_sigma(),
                                                  scales.vertical_sigma,
                                                  scales.horizontal_length,
-                                                 scales.vertical_length};
+                                                 scales.vertical_length,
+                                                 scales.vertical_length_slope};
     for (std::size_t row = 0; row < kGustInputs; ++row) input[row * count + n] = values[row];
   }
   std::vector<double> output(kGustOutputs * 3 * count);

@@ -22,6 +22,10 @@ HWY_INLINE Real amplitude(Real kl) {
   return kl * kl * per_damping * hn::Sqrt(kl * per_damping * all(32 / kPi * kGustLogStep));
 }
 
+HWY_INLINE Real3 spread(const std::array<double, 3>& vector) {
+  return {all(vector[0]), all(vector[1]), all(vector[2])};
+}
+
 void sum_waves(const std::vector<GustWave>& waves, std::size_t count, const double* input,
                double* output) {
   for (std::size_t first = 0; first < count; first += kLanes) {
@@ -32,17 +36,23 @@ void sum_waves(const std::vector<GustWave>& waves, std::size_t count, const doub
     std::array<Real3, kGustOutputs> sums{};
     sums.fill({all(0), all(0), all(0)});
     for (const GustWave& wave : waves) {
-      const Real3 k{all(wave.wave_vector[0]), all(wave.wave_vector[1]), all(wave.wave_vector[2])};
+      const Real3 k = spread(wave.wave_vector);
       const Real turns =
           (dot(k, {in[kX], in[kY], in[kZ]}) + all(wave.frequency) * in[kTime] + all(wave.phase)) *
           all(1 / kTwoPi);
       const Real angle = (turns - hn::Round(turns)) * all(kTwoPi);
-      const Real horizontal = in[kSigmaU] * amplitude(in[kLengthU] * all(wave.wavenumber));
-      const Real vertical = in[kSigmaW] * amplitude(in[kLengthW] * all(wave.wavenumber));
-      const Real3 crest{horizontal * all(wave.direction[0]), vertical * all(wave.direction[1]),
-                        horizontal * all(wave.direction[2])};
-      const Real3 gust = crest * sin(angle);
-      const Real3 slope = crest * (cos(angle) * all(wave.felt));
+      const Real kl = in[kLengthW] * all(wave.wavenumber);
+      const Real swirl = in[kSigmaSwirl] * amplitude(in[kLengthU] * all(wave.wavenumber));
+      const Real roll = in[kSigmaW] * amplitude(kl);
+      // The roll's rate of change with height, over the wavenumber. Level flow makes up for it.
+      const Real growth =
+          roll * in[kLengthWSlope] * (all(2.5) - all(0.5) * kl * kl) / (kl * (all(1) + kl * kl));
+      const Real3 crest = spread(wave.swirl) * swirl + spread(wave.roll) * roll;
+      const Real3 trough = spread(wave.inflow) * growth;
+      const Real sine = sin(angle);
+      const Real cosine = cos(angle);
+      const Real3 gust = crest * sine + trough * cosine;
+      const Real3 slope = (crest * cosine - trough * sine) * all(wave.felt);
       sums[0] = sums[0] + gust;
       sums[1] = sums[1] + gust * all(wave.felt);
       sums[2] = sums[2] + slope * k.x;
@@ -69,12 +79,35 @@ void sum_gust_waves(const std::vector<GustWave>& waves, std::size_t count, const
 DrydenScales dryden_scales(double vertical_sigma, double height) {
   constexpr double kFoot = 0.3048;  // m
   constexpr double kLengthAloft = 1750 * kFoot;
-  const double low = std::clamp(height, 10 * kFoot, 1000 * kFoot);  // the model's own range
+  constexpr double kLowest = 10 * kFoot;
+  constexpr double kHighestLow = 1000 * kFoot;
+  const double low = std::clamp(height, kLowest, kHighestLow);  // the model's own range
   const double log_q = portable::log(0.177 + 0.000823 * low / kFoot);
-  const double aloft = clamp01(height / (1000 * kFoot) - 1);
+  const double aloft = clamp01(height / kHighestLow - 1);
+
+  // The vertical length is the height, eased at each end of that range so that it has no corner.
+  double length = height;
+  double slope = 1;
+  if (height < kLowest) {
+    slope = clamp01(height / kLowest);
+    length = kLowest * (1 + slope * slope) / 2;
+  } else if (height > kHighestLow) {
+    const double rise = kLengthAloft / kHighestLow - 1;
+    const double left = 1 - aloft;
+    length = kHighestLow * (1 + aloft * left * left + rise * aloft * aloft * (3 - 2 * aloft));
+    slope = left * (1 - 3 * aloft + 6 * rise * aloft);
+  }
   return {vertical_sigma * portable::exp(-0.4 * log_q), vertical_sigma,
-          mix(low * portable::exp(-1.2 * log_q), kLengthAloft, aloft),
-          mix(low, kLengthAloft, aloft)};
+          mix(low * portable::exp(-1.2 * log_q), kLengthAloft, aloft), length, slope};
+}
+
+double DrydenScales::swirl_sigma() const {
+  // Of the two level variances together, the swirl gives 3/2 of its own, the roll 1/2 of the
+  // vertical one, and the inflow 25/32 of that times the slope squared, by Dryden's spectrum.
+  const double from_rolls = 0.5 + 25.0 / 32 * vertical_length_slope * vertical_length_slope;
+  return std::sqrt(
+      (2 * horizontal_sigma * horizontal_sigma - from_rolls * vertical_sigma * vertical_sigma) /
+      1.5);
 }
 
 std::vector<GustWave> gust_waves(std::uint64_t seed) {
@@ -92,7 +125,9 @@ std::vector<GustWave> gust_waves(std::uint64_t seed) {
     const double a = portable::cos(kTwoPi * w);
     const double b = portable::sin(kTwoPi * w);
     waves.push_back({{k * r * c, k * y, k * r * s},
-                     {a * y * c - b * s, -a * r, a * y * s + b * c},
+                     {-b * s, 0, b * c},
+                     {a * y * c, -a * r, a * y * s},
+                     {-a * c, 0, -a * s},
                      k,
                      kTwoPi * x,
                      k * kEvolution,

@@ -14,6 +14,10 @@ namespace wingline {
 struct DrydenScales {
   double horizontal_sigma, vertical_sigma;    // m/s
   double horizontal_length, vertical_length;  // m
+  double vertical_length_slope;               // its rate of change with height
+
+  /// The intensity of the waves' level part that makes the whole field's `horizontal_sigma`.
+  [[nodiscard]] double swirl_sigma() const;
 };
 
 /// MIL-F-8785C's low-altitude model below 1000 ft, isotropy above 2000 ft, and a blend between.
@@ -26,7 +30,9 @@ inline constexpr double kGustLogStep = 0.123;
 
 struct GustWave {
   std::array<double, 3> wave_vector;  // rad/m
-  std::array<double, 3> direction;    // unit, square to the wave vector
+  std::array<double, 3> swirl;        // level, and square to the wave vector
+  std::array<double, 3> roll;         // square to both; with the swirl it makes a unit vector
+  std::array<double, 3> inflow;       // level; it feeds a roll that grows with height
   double wavenumber;                  // rad/m
   double phase;                       // rad
   double frequency;                   // rad/s
@@ -36,10 +42,21 @@ struct GustWave {
 std::vector<GustWave> gust_waves(std::uint64_t seed);
 
 /// Rows of the kernel's input, each [sample].
-enum GustInput { kX, kY, kZ, kTime, kSigmaU, kSigmaW, kLengthU, kLengthW, kGustInputs };
+enum GustInput {
+  kX,
+  kY,
+  kZ,
+  kTime,
+  kSigmaSwirl,
+  kSigmaW,
+  kLengthU,
+  kLengthW,
+  kLengthWSlope,
+  kGustInputs
+};
 
 /// Its output is five arrays of [sample, 3]: the gust, its felt part, and that part's rate of
-/// change along x, y and z.
+/// change along x, y and z, leaving out the slow change of the scales with height.
 inline constexpr std::size_t kGustOutputs = 5;
 
 void sum_gust_waves(const std::vector<GustWave>& waves, std::size_t count, const double* input,

@@ -22,10 +22,11 @@ struct Field {
   const char* name;
   const char* units;  // as UDUNITS spells them; "1" for a pure number
   T Record::*member;
+  int since = 1;  // the first track format to hold it; older tracks read as the member's default
 };
 
 template <class Record, class T>
-Field(const char*, const char*, T Record::*) -> Field<Record, T>;
+Field(const char*, const char*, T Record::*, int = 1) -> Field<Record, T>;
 
 template <class Record, class Visit>
 void for_each_field(const Visit& visit) {

@@ -47,12 +47,23 @@ void clear_leftovers(const fs::path& folder) {
 
 }  // namespace
 
-PendingFile::PendingFile(fs::path destination) : destination_(std::move(destination)) {
+void require_replaceable(const fs::path& output, Replace replace) {
   std::error_code failure;
-  if (!destination_.has_filename() ||
-      (fs::exists(destination_, failure) && !fs::is_regular_file(destination_, failure))) {
-    throw Error(destination_.string(), ": cannot write: it is a folder or a device, not a file");
+  if (!output.has_filename() ||
+      (fs::exists(output, failure) && !fs::is_regular_file(output, failure))) {
+    throw Error(output.string(), ": cannot write: it is a folder or a device, not a file");
   }
+  if (replace == Replace::kAnyFile || !fs::exists(fs::symlink_status(output, failure))) return;
+  if (fs::file_size(output, failure) == 0 || written_by_wingline(output)) return;
+  throw Error(output.string(),
+              ": this file exists, and Wingline did not write it; name another output, or replace "
+              "it with --force (force=True in Python)");
+}
+
+PendingFile::PendingFile(fs::path destination, Replace replace)
+    : destination_(std::move(destination)), replace_(replace) {
+  require_replaceable(destination_, replace_);
+  std::error_code failure;
   const fs::path folder = fs::absolute(destination_).parent_path();
   fs::create_directories(folder, failure);
   if (failure) throw Error(destination_.string(), ": cannot write: ", failure.message());
@@ -75,6 +86,7 @@ PendingFile::~PendingFile() {
 }
 
 void PendingFile::commit() {
+  require_replaceable(destination_, replace_);
   if (fsync(descriptor_) != 0 || std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
     throw Error(destination_.string(), ": cannot write: ", std::strerror(errno));
   }

@@ -19,6 +19,14 @@ std::vector<std::string_view> Cast::names() const {
   return all;
 }
 
+std::vector<std::string> Cast::types() const {
+  std::vector<std::string> all;
+  for (const Glider& glider : aircraft) all.emplace_back(glider.airframe().name);
+  for (const Swallow& bird : birds) all.emplace_back(bird.species().name);
+  for (const Swarm& swarm : swarms) all.emplace_back(swarm.plan().species->name);
+  return all;
+}
+
 std::size_t Cast::index_of(std::string_view name) const {
   const std::vector<std::string_view> all = names();
   const auto found = std::ranges::find(all, name);

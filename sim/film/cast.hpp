@@ -10,9 +10,16 @@
 
 namespace wingline {
 
+/// What is kept of an aircraft's `keys` as they were written.
+struct KeyList {
+  std::vector<double> times;  // s, at which each item is reached or, if it is a leg, ends
+  double rounding = 0;        // m; the largest step of rounding that was taken out of them
+};
+
 /// The bodies of a film. They are all of one kind, so only one of the lists is filled.
 struct Cast {
   std::vector<Glider> aircraft;
+  std::vector<KeyList> key_lists;  // one for each aircraft, unless they are of a log
   std::vector<Swallow> birds;
   std::vector<Swarm> swarms;
   std::shared_ptr<const Map> map;  // of a log of latitudes and longitudes
@@ -21,6 +28,9 @@ struct Cast {
   [[nodiscard]] std::string kind() const;
 
   [[nodiscard]] std::vector<std::string_view> names() const;
+
+  /// The name of each body's airframe or species.
+  [[nodiscard]] std::vector<std::string> types() const;
 
   /// Throws Error if no body has that name.
   [[nodiscard]] std::size_t index_of(std::string_view name) const;

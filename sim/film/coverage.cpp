@@ -63,7 +63,8 @@ std::size_t subject_at(const Cast& cast, std::size_t first, Arc during) {
 
 }  // namespace
 
-std::vector<Shot> cover_flight(const Cast& cast, double seconds) {
+std::vector<Shot> cover_flight(const Cast& cast, Arc during) {
+  const double seconds = during.to - during.from;
   const double length = std::clamp(std::floor(seconds / 4), 3.0, kShotSeconds) *
                         std::ceil(seconds / (kShotSeconds * kMostShots));
   const auto count = static_cast<std::size_t>(std::max(std::round(seconds / length), 1.0));
@@ -71,7 +72,7 @@ std::vector<Shot> cover_flight(const Cast& cast, double seconds) {
   for (std::size_t turn = 0; turn < count; ++turn) {
     const double start = static_cast<double>(turn) * length;
     const double end = turn + 1 < count ? start + length : seconds;
-    const std::size_t body = subject_at(cast, turn / 4, {start, end});
+    const std::size_t body = subject_at(cast, turn / 4, {during.from + start, during.from + end});
     shots.push_back(set_up(turn, body, cast.breadth(body), turn / 4 % 2 == 0 ? 1 : -1));
     shots.back().seconds = end - start;
   }

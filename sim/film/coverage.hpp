@@ -7,7 +7,7 @@
 namespace wingline {
 
 /// Chase, wing, orbit and overview, of each aircraft in turn.
-std::vector<Shot> cover_flight(const Cast& cast, double seconds);
+std::vector<Shot> cover_flight(const Cast& cast, Arc during);
 
 /// Follows the first bird or swarm.
 std::vector<Shot> cover_creature(const Cast& cast, double seconds);

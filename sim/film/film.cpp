@@ -14,18 +14,18 @@ FrameContext Film::context(std::size_t frame) const {
   if (frame >= frame_count()) {
     throw Error("frame ", frame, " is past the film's last, ", frame_count() - 1);
   }
-  const double time = static_cast<double>(frame) / fps;
+  const double time = time_of(frame);
   const Shot& shot = shots.at(time);
   const double shot_time = std::max(time - shot.start, 0.0);
   return {frame,
           time,
-          time / duration(),
+          (time - shots.start()) / duration(),
           1 / fps,
           shot.number,
           shot.act,
           shot_time,
           shot_time / shot.seconds,
-          frame == 0 || &shots.at(static_cast<double>(frame - 1) / fps) != &shot,
+          frame == 0 || &shots.at(time_of(frame - 1)) != &shot,
           weather->storm.at(time),
           weather->flood.at(time),
           weather->clear.at(time)};

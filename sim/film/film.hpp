@@ -25,7 +25,7 @@ struct Waiver {
 /// What every slice is told about a frame.
 struct FrameContext {
   std::size_t frame = 0;
-  double time = 0;      // s, frame / fps
+  double time = 0;      // s
   double progress = 0;  // 0 to 1 across the film
   double dt = 0;        // s, 1 / fps
   int shot = 1;
@@ -41,6 +41,7 @@ struct Film : Cast {
   std::string title;
   std::uint64_t seed = 0;
   double fps = kFilmFps;
+  std::size_t first_frame = 0;  // how many frames the clock has run when the film starts
   ShotTable shots;
   Site site;
   Earth earth;
@@ -54,7 +55,11 @@ struct Film : Cast {
 
   [[nodiscard]] double duration() const { return shots.duration(); }
 
-  /// Frames stand at frame / fps, before the end: 122 s at 24 a second are 2928.
+  [[nodiscard]] double time_of(std::size_t frame) const {
+    return static_cast<double>(first_frame + frame) / fps;
+  }
+
+  /// Of the frames that come before the end: 122 s at 24 a second are 2928.
   [[nodiscard]] std::size_t frame_count() const;
 
   /// Throws Error past the last frame.

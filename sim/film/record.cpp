@@ -68,6 +68,7 @@ Slices::Update body_slice(TrackSink& track, const Film& film, const std::vector<
   const std::string group = "/" + film.kind();
   const std::vector<std::string_view> names = film.names();
   track.add_labelled_axis(group + "/name", {names.begin(), names.end()});
+  track.add_texts(group + "/type", group + "/name", film.types());
   return [table = track.table<State>(group, {"/time", group + "/name"}), &bodies,
           records = std::vector<State>()](auto run) mutable {
     const std::vector<double> times = times_of(run);
@@ -141,16 +142,18 @@ void play_into(TrackSink& track, const Film& film, const Progress& progress) {
 
 }  // namespace
 
-void record(const Film& film, const std::filesystem::path& path, const Progress& progress) {
+void record(const Film& film, const std::filesystem::path& path, const Progress& progress,
+            Replace replace) {
   refuse_overwrite(film.source, path);
   const std::string ending = lower_case(path.extension().string());
   if (ending == ".toml" || ending == ".igc" || ending == ".gpx" || ending == ".csv") {
     throw Error(path.string(), ": that is a scenario's or a log's name; a track ends in .h5");
   }
   const bool dated = film.survey && film.survey->log.dated;
-  TrackWriter track(path,
+  TrackWriter track(path, replace,
                     {film.title, film.fps, film.seed, film.scenario,
-                     dated ? format_instant(film.survey->start) : ""},
+                     dated ? format_instant(film.survey->start) : "",
+                     static_cast<std::int64_t>(film.first_frame), checksum_if_own(film.source)},
                     film.frame_count(), run_length(film));
   play_into(track, film, progress);
   track.commit();

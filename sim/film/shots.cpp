@@ -7,9 +7,8 @@
 
 namespace wingline {
 
-ShotTable::ShotTable(std::vector<Shot> shots) : shots_(std::move(shots)) {
+ShotTable::ShotTable(std::vector<Shot> shots, double start) : shots_(std::move(shots)) {
   if (shots_.empty()) throw Error("a film needs at least one shot");
-  double start = 0;
   int number = 0;
   for (Shot& shot : shots_) {
     shot.number = ++number;
@@ -19,8 +18,9 @@ ShotTable::ShotTable(std::vector<Shot> shots) : shots_(std::move(shots)) {
 }
 
 const Shot& ShotTable::at(double time) const {
-  if (!(time >= 0 && time <= duration() + kSameInstant)) {
-    throw Error("time ", time, " s is outside the film, which runs from 0 to ", duration(), " s");
+  if (!(time >= start() && time <= end() + kSameInstant)) {
+    throw Error("time ", time, " s is outside the film, which runs from ", start(), " to ", end(),
+                " s");
   }
   return *(std::upper_bound(shots_.begin(), shots_.end(), time + kSameInstant,
                             [](double t, const Shot& shot) { return t < shot.start; }) -

@@ -21,10 +21,12 @@ struct Shot : ShotTiming {
 class ShotTable {
  public:
   /// Numbers the shots, of which there must be at least one, and sets their starts.
-  explicit ShotTable(std::vector<Shot> shots);
+  explicit ShotTable(std::vector<Shot> shots, double start = 0);
 
   [[nodiscard]] const std::vector<Shot>& all() const { return shots_; }
-  [[nodiscard]] double duration() const { return shots_.back().start + shots_.back().seconds; }
+  [[nodiscard]] double start() const { return shots_.front().start; }
+  [[nodiscard]] double duration() const { return end() - start(); }
+  [[nodiscard]] double end() const { return shots_.back().start + shots_.back().seconds; }
 
   /// The shot on screen; the last one at the very end. Throws Error outside the film.
   [[nodiscard]] const Shot& at(double time) const;

@@ -24,8 +24,7 @@ class PointMass {
   PointMass(const RecordedFlight& flight, std::size_t sample) : wind_(flight.wind), dt_(flight.dt) {
     for (std::size_t end = 0; end < 2; ++end) {
       airspeed_[end] = (flight.velocity[sample + end] - flight.wind).norm();
-      lift_[end] = flight.orientation[sample + end] * Vec3::UnitY() *
-                   (flight.load_factor[sample + end] * kGravity);
+      lift_[end] = flight.lift[sample + end];
     }
   }
 
@@ -47,18 +46,17 @@ class PointMass {
 
 }  // namespace
 
-std::vector<double> reflight_drift(const RecordedFlight& flight, std::size_t restart,
-                                   std::size_t substeps) {
+std::vector<Vec3> refly(const RecordedFlight& flight, std::size_t restart, std::size_t substeps) {
   const std::size_t count = flight.position.size();
-  if (flight.velocity.size() != count || flight.orientation.size() != count ||
-      flight.load_factor.size() != count || restart == 0 || substeps == 0) {
+  if (flight.velocity.size() != count || flight.lift.size() != count || restart == 0 ||
+      substeps == 0) {
     throw Error("re-flight needs arrays of one length, and counts above 0");
   }
   boost::numeric::odeint::runge_kutta4<State, double, State, double,
                                        boost::numeric::odeint::array_algebra>
       stepper;
   const double step = flight.dt / static_cast<double>(substeps);
-  std::vector<double> drift(count);
+  std::vector<Vec3> flown(flight.position.begin(), flight.position.end());
   State state{};
   for (std::size_t sample = 0; sample + 1 < count; ++sample) {
     if (sample % restart == 0) state = start_at(flight, sample);
@@ -66,9 +64,9 @@ std::vector<double> reflight_drift(const RecordedFlight& flight, std::size_t res
     for (std::size_t i = 0; i < substeps; ++i) {
       stepper.do_step(std::cref(point_mass), state, static_cast<double>(i) * step, step);
     }
-    drift[sample + 1] = (Vec3(state.data()) - flight.position[sample + 1]).norm();
+    flown[sample + 1] = Vec3(state.data());
   }
-  return drift;
+  return flown;
 }
 
 }  // namespace wingline

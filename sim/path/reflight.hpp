@@ -13,15 +13,13 @@ struct RecordedFlight {
   Vec3 wind = Vec3::Zero();  // m/s, steady: the one that the attitude was solved in
   std::span<const Vec3> position;
   std::span<const Vec3> velocity;
-  std::span<const Quat> orientation;
-  std::span<const double> load_factor;
+  std::span<const Vec3> lift;  // m/s2: the load along the body's up axis
 };
 
-/// Flies a point mass by the recorded attitude and load, at the recorded airspeed, and returns its
-/// distance from the recorded position at each sample, in metres. It restarts from the record every
-/// `restart` samples. Integration is by fourth-order Runge-Kutta, `substeps` to a sample.
-/// Throws Error if the spans differ in length or a count is 0.
-std::vector<double> reflight_drift(const RecordedFlight& flight, std::size_t restart,
-                                   std::size_t substeps = 1);
+/// Flies a point mass by the recorded lift, at the recorded airspeed, and returns its position at
+/// each sample. It restarts from the record every `restart` samples. Integration is by fourth-order
+/// Runge-Kutta, `substeps` to a sample. Throws Error if the spans differ in length or a count is 0.
+std::vector<Vec3> refly(const RecordedFlight& flight, std::size_t restart,
+                        std::size_t substeps = 1);
 
 }  // namespace wingline

@@ -197,15 +197,9 @@ class AxisSpline {
   bool limited_ = false;
 };
 
-}  // namespace
-
-std::vector<Vec3> key_slopes(const Keys& keys) {
+std::vector<Vec3> spline_slopes(const Keys& keys) {
   const std::size_t count = keys.size();
   std::vector<Vec3> slopes(count);
-  if (std::ranges::all_of(keys, [](const Key& key) { return key.velocity.has_value(); })) {
-    std::ranges::transform(keys, slopes.begin(), [](const Key& key) { return *key.velocity; });
-    return slopes;
-  }
   for (int axis = 0; axis < 3; ++axis) {
     AxisSpline spline(keys, axis);
     if (count >= 4) {
@@ -220,17 +214,85 @@ std::vector<Vec3> key_slopes(const Keys& keys) {
   return slopes;
 }
 
+Vec3 secant_of(const Keys& keys, std::size_t piece) {
+  return (keys[piece + 1].position - keys[piece].position) /
+         (keys[piece + 1].time - keys[piece].time);
+}
+
+/// Whether a piece ever moves backward along its own chord.
+bool backtracks(const Vec3& secant, const Vec3& first, const Vec3& second) {
+  if (secant.isZero(0)) return false;
+  // In secants, its speed along the chord is a + 2 b u + c u^2 over u in [0, 1].
+  const double a = first.dot(secant) / secant.squaredNorm();
+  const double end = second.dot(secant) / secant.squaredNorm();
+  const double b = 3 - 2 * a - end;
+  const double c = 3 * (a + end - 2);
+  constexpr double kStill = -1e-9;
+  return a < kStill || end < kStill || (c > 0 && b < 0 && -b < c && a - b * b / c < kStill);
+}
+
+/// A slope for a key that keeps both of its pieces going forward. Nothing if `slope` does already,
+/// or if the keys themselves turn back there.
+std::optional<Vec3> forward_slope(const Keys& keys, std::size_t i, const Vec3& slope) {
+  const std::size_t last = keys.size() - 1;
+  const Vec3 before = secant_of(keys, std::max<std::size_t>(i, 1) - 1);
+  const Vec3 after = secant_of(keys, std::min(i, last - 1));
+  const auto fits = [&](const Vec3& secant) {
+    return slope.dot(secant) >= 0 && slope.dot(secant) <= kMonotoneBound * secant.squaredNorm();
+  };
+  if (fits(before) && fits(after)) return std::nullopt;
+  if (i == 0 || i == last) {
+    if (last > 1 && after.dot(secant_of(keys, i == 0 ? 1 : last - 2)) <= 0) return std::nullopt;
+    const double along = slope.dot(after) / after.squaredNorm();
+    return along < 0 ? Vec3::Zero() : Vec3(slope * (kMonotoneBound / along));
+  }
+  if (before.dot(after) <= 0) return std::nullopt;
+  // Along the bisector, at the harmonic mean of the two speeds (Brodlie 1980).
+  Vec3 forward = (before.normalized() + after.normalized()).normalized() *
+                 (2 / (1 / before.norm() + 1 / after.norm()));
+  // No steeper than it was, so that it stays out of the ground and off a level stretch.
+  forward.y() = std::clamp(forward.y(), std::min(slope.y(), 0.0), std::max(slope.y(), 0.0));
+  return forward;
+}
+
+}  // namespace
+
+std::vector<Vec3> key_slopes(const Keys& keys) {
+  if (std::ranges::all_of(keys, [](const Key& key) { return key.velocity.has_value(); })) {
+    std::vector<Vec3> slopes(keys.size());
+    std::ranges::transform(keys, slopes.begin(), [](const Key& key) { return *key.velocity; });
+    return slopes;
+  }
+  // Where the spline would go back on its keys, give it slopes that do not, and solve the rest
+  // again.
+  std::vector<Vec3> slopes = spline_slopes(keys);
+  Keys ruled;
+  for (int solves = 1;; ++solves) {
+    bool changed = false;
+    for (std::size_t piece = 0; piece + 1 < keys.size(); ++piece) {
+      if (!backtracks(secant_of(keys, piece), slopes[piece], slopes[piece + 1])) continue;
+      if (ruled.empty()) ruled = keys;
+      for (const std::size_t i : {piece, piece + 1}) {
+        if (ruled[i].velocity) continue;
+        ruled[i].velocity = forward_slope(keys, i, slopes[i]);
+        changed = changed || ruled[i].velocity;
+        slopes[i] = ruled[i].velocity.value_or(slopes[i]);
+      }
+    }
+    if (!changed) return slopes;
+    if (solves < kMaxSolves) slopes = spline_slopes(ruled);
+  }
+}
+
 Keys with_catmull_rom_slopes(Keys keys) {
   const auto width = [&](std::size_t i) { return keys[i + 1].time - keys[i].time; };
-  const auto secant = [&](std::size_t i) -> Vec3 {
-    return (keys[i + 1].position - keys[i].position) / width(i);
-  };
   for (std::size_t i = 0; i < keys.size() && keys.size() > 1; ++i) {
     if (keys[i].velocity) continue;
     const std::size_t before = i > 0 ? i - 1 : 0;
     const std::size_t after = std::min(i, keys.size() - 2);
-    keys[i].velocity = (secant(before) * width(after) + secant(after) * width(before)) /
-                       (width(before) + width(after));
+    keys[i].velocity =
+        (secant_of(keys, before) * width(after) + secant_of(keys, after) * width(before)) /
+        (width(before) + width(after));
   }
   return keys;
 }

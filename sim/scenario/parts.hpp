@@ -33,8 +33,8 @@ Airframe read_airframe(const Entry& entry);
 std::shared_ptr<const Species> read_species(const Section& root, const Entry& name,
                                             std::span<const FigureKind> kinds);
 
-/// From an aircraft's `keys`. It may fly in formation on any aircraft of `earlier`.
-Keys read_keys(const Entry& entry, const Cast& earlier);
+/// From an aircraft's `keys` and `rounding`. It may fly in formation on any aircraft of `earlier`.
+std::pair<Keys, KeyList> read_keys(const Section& aircraft, const Cast& earlier);
 
 /// From [[aircraft]] and [airframe].
 Cast read_aircraft(const Section& root, const std::shared_ptr<const Air>& air,

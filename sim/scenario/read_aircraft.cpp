@@ -23,7 +23,8 @@ Cast read_aircraft(const Section& root, const std::shared_ptr<const Air>& air,
   double windows = 0;
   for (const Entry& item : root.list_of("aircraft", kMostAircraft)) {
     allow_interrupt();
-    const Section table = item.section({"name", "airframe", "attitude", "window", "keys"});
+    const Section table =
+        item.section({"name", "airframe", "attitude", "window", "rounding", "keys"});
     const std::string name = table["name"].text();
     if (std::any_of(aircraft.begin(), aircraft.end(),
                     [&](const Glider& other) { return other.name() == name; })) {
@@ -36,7 +37,8 @@ Cast read_aircraft(const Section& root, const std::shared_ptr<const Air>& air,
       attitude.model = static_cast<AttitudeModel>(model->choice({"lift", "coordinated"}));
     }
     const Airframe& airframe = airframes[table["airframe"].choice(types)];
-    const Keys keys = read_keys(table["keys"], cast);
+    auto [keys, list] = read_keys(table, cast);
+    cast.key_lists.push_back(std::move(list));
     windows += (keys.back().time - keys.front().time) / attitude.window;
     if (windows > kMostWindows) {
       item.refuse("takes the paths past their limit of ", kMostWindows, " attitude windows in all");

@@ -1,13 +1,15 @@
 #include <cmath>
 
 #include "sim/path/legs.hpp"
+#include "sim/path/rounding.hpp"
 #include "sim/scenario/parts.hpp"
 
 namespace wingline {
 namespace {
 
 constexpr std::size_t kMostKeys = 1'000'000;
-constexpr double kLeastGap = 1e-6;  // s
+constexpr double kLeastGap = 1e-6;        // s
+constexpr double kCoarsestRounding = 10;  // m
 
 void check_later(const Entry& entry, double time, const Keys& keys) {
   if (keys.empty() || time >= keys.back().time + kLeastGap) return;
@@ -92,27 +94,45 @@ void read_formation(Keys& keys, const Entry& entry, const Cast& earlier) {
 
 }  // namespace
 
-Keys read_keys(const Entry& entry, const Cast& earlier) {
+std::pair<Keys, KeyList> read_keys(const Section& aircraft, const Cast& earlier) {
+  const auto rounding = aircraft.find("rounding");
+  const auto step =
+      rounding ? std::optional(rounding->number({0, kCoarsestRounding})) : std::nullopt;
   Keys keys;
-  for (const Entry& item : entry.list(kMostKeys)) {
+  KeyList list;
+  std::size_t settled = 0;  // keys; a leg starts from those before it, so they are settled first
+  const auto settle = [&] {
+    list.rounding =
+        std::max(list.rounding, remove_rounding(std::span(keys).subspan(settled), step));
+  };
+  for (const Entry& item : aircraft["keys"].list(kMostKeys)) {
     const auto has = [&](std::string_view key) {
       return item.node().is_table() && item.node().as_table()->contains(key);
     };
-    if (has("circle")) {
-      read_circle(keys, item);
-    } else if (has("follow")) {
-      read_formation(keys, item, earlier);
-    } else if (has("hold_until")) {
-      const double until = read_until(item.section({"hold_until"}), "hold_until", keys);
-      append_leg(item, [&] { append_hold(keys, until); });
+    if (has("circle") || has("follow") || has("hold_until")) {
+      settle();
+      if (has("circle")) {
+        read_circle(keys, item);
+      } else if (has("follow")) {
+        read_formation(keys, item, earlier);
+      } else {
+        const double until = read_until(item.section({"hold_until"}), "hold_until", keys);
+        append_leg(item, [&] { append_hold(keys, until); });
+      }
+      settled = keys.size();
     } else {
       read_key(keys, item);
     }
+    list.times.push_back(keys.back().time);
     if (keys.size() > kMostKeys)
       item.refuse("takes the path past its limit of ", kMostKeys, " keys");
   }
-  if (keys.size() < 2) entry.refuse("needs at least two keys");
-  return keys;
+  if (keys.size() < 2) aircraft["keys"].refuse("needs at least two keys");
+  settle();
+  if (step > 0 && list.rounding == 0) {
+    rounding->refuse("would have no effect; it needs five keys in a row that give no velocity");
+  }
+  return {std::move(keys), std::move(list)};
 }
 
 }  // namespace wingline

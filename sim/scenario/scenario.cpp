@@ -1,11 +1,13 @@
 #include "sim/scenario/scenario.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "sim/film/coverage.hpp"
 #include "sim/log/stored.hpp"
 #include "sim/scenario/document.hpp"
+#include "sim/scenario/idle_overrides.hpp"
 #include "sim/scenario/parts.hpp"
 
 namespace wingline {
@@ -15,6 +17,7 @@ constexpr std::size_t kMostWaivers = 10000;
 constexpr double kMostStates = 5e7;         // frames x bodies
 constexpr double kMostInsectStates = 2e10;  // frames x insects: 120 GB
 constexpr std::int64_t kScenarioVersion = 1;
+constexpr double kLongestEmptyOpening = 10;  // s; chosen: a later first key is a clock that is late
 
 Site read_site(const Entry& entry) {
   return read_fields(entry.section(field_names<Site>()), Site{}, [](std::string_view name) {
@@ -36,8 +39,9 @@ Earth read_earth(const Entry& entry, const Survey* survey) {
 
 std::vector<Waiver> read_waivers(const Section& root, const Names& bodies) {
   // Physical limits only: a track that is broken or not repeatable is no liberty.
-  const Names checks{"load-factor", "speed",    "roll-rate", "energy",  "clearance",   "separation",
-                     "turn-radius", "wingbeat", "density",   "spacing", "acceleration"};
+  const Names checks{"load-factor", "speed",     "roll-rate",   "airflow",     "ground-roll",
+                     "energy",      "clearance", "separation",  "turn-radius", "wingbeat",
+                     "density",     "spacing",   "acceleration"};
   std::vector<Waiver> waivers;
   for (const Entry& item : root.list_of("waiver", kMostWaivers)) {
     const Section table = item.section({"check", "body", "during", "reason"});
@@ -70,10 +74,25 @@ void check_kind(const Section& root, bool logged) {
   }
 }
 
-std::vector<Shot> cover(const Cast& cast, const std::optional<Roost>& roost, double seconds) {
-  if (!cast.aircraft.empty()) return cover_flight(cast, seconds);
-  return roost && roost->hall().built ? cover_hall(roost->hall(), seconds)
-                                      : cover_creature(cast, seconds);
+std::vector<Shot> cover(const Cast& cast, const std::optional<Roost>& roost, Arc during) {
+  if (!cast.aircraft.empty()) return cover_flight(cast, during);
+  return roost && roost->hall().built ? cover_hall(roost->hall(), during.to)
+                                      : cover_creature(cast, during.to);
+}
+
+/// When a film of keyed aircraft starts, s. A track of format 1 has no `start` in its scenario.
+double read_start(const Section& settings, const Cast& cast, bool directed, double last_key) {
+  const auto start = settings.find("start");
+  if (!start) return 0;
+  if (start->node().value<std::string>() != "auto") {
+    if (cast.key_lists.empty()) start->refuse("can be set only for aircraft that fly by keys");
+    const double time = start->number(kFilmTime);
+    if (time >= last_key) start->refuse("must come before the last key, at ", last_key, " s");
+    return time;
+  }
+  double first_key = cast.key_lists.empty() ? 0 : last_key;
+  for (const KeyList& keys : cast.key_lists) first_key = std::min(first_key, keys.times.front());
+  return !directed && first_key > kLongestEmptyOpening ? first_key : 0;
 }
 
 void check_size(const Film& film, const std::string& place) {
@@ -100,7 +119,7 @@ Film build_film(const toml::table& document, std::optional<Log> log = std::nullo
     root["version"].refuse("is newer than this Wingline reads (", kScenarioVersion,
                            "); upgrade it");
   }
-  const Section settings = root["film"].section({"title", "seed", "fps"});
+  const Section settings = root["film"].section({"title", "seed", "fps", "start"});
   const auto seed = static_cast<std::uint64_t>(
       settings["seed"].integer(0, std::numeric_limits<std::int64_t>::max()));
   const Site site = read_site(root["site"]);
@@ -133,14 +152,18 @@ Film build_film(const toml::table& document, std::optional<Log> log = std::nullo
     for (const Glider& glider : cast.aircraft) flown = std::max(flown, glider.path().curve().end());
   }
   std::vector<Shot> shots = read_shots(root, cast, roost ? landmarks_of(*roost) : Landmarks{});
-  if (shots.empty()) shots = cover(cast, roost, flown);
+  const double fps = own_rate ? survey->fps : settings["fps"].number({1, 1000});
+  const double first_frame =
+      std::floor((read_start(settings, cast, !shots.empty(), flown) + kSameInstant) * fps);
+  if (shots.empty()) shots = cover(cast, roost, {first_frame / fps, flown});
   std::vector<Waiver> waivers = read_waivers(root, cast.names());
 
   Film film{std::move(cast),
             settings["title"].text(),
             seed,
-            own_rate ? survey->fps : settings["fps"].number({1, 1000}),
-            ShotTable(std::move(shots)),
+            fps,
+            static_cast<std::size_t>(first_frame),
+            ShotTable(std::move(shots), first_frame / fps),
             site,
             read_earth(root["earth"], survey.get()),
             weather,
@@ -161,6 +184,7 @@ Film load_film(const std::string& source, const LoadOptions& options) {
   const toml::table document = resolve_document(source, options);
   Film film = build_film(document);
   film.source = *document.source().path;
+  refuse_idle_overrides(film, options.overrides);
   return film;
 }
 
@@ -170,16 +194,17 @@ Film load_film(Log log, const LoadOptions& options) {
   toml::table document = parse_document(text("[log]\n[film]\ntitle = ", title), log.source);
   Film film = build_film(complete_document(std::move(document), {}, options), std::move(log));
   film.source = source;
+  refuse_idle_overrides(film, options.overrides);
   return film;
 }
 
 Film rebuild_film(const TrackReader& track) {
   const std::string name = track.path().string() + ": its scenario";
-  return build_film(parse_document(track.header().scenario, name), stored_log(track));
+  return rebuild_film(track.header().scenario, name, stored_log(track));
 }
 
-Film rebuild_film(const std::string& scenario, const std::string& name) {
-  return build_film(parse_document(scenario, name));
+Film rebuild_film(const std::string& scenario, const std::string& name, std::optional<Log> log) {
+  return build_film(parse_document(scenario, name), std::move(log));
 }
 
 }  // namespace wingline

@@ -27,8 +27,10 @@ Film load_film(const std::string& source, const LoadOptions& options);
 /// Builds the film of a log that is already read. Overrides change data/defaults/log.toml.
 Film load_film(Log log, const LoadOptions& options);
 
-/// Builds a film again from its `scenario`. It opens no file. Messages call the text `name`.
-Film rebuild_film(const std::string& scenario, const std::string& name);
+/// Builds a film again from its `scenario` and any log. It opens no file. Messages call the text
+/// `name`.
+Film rebuild_film(const std::string& scenario, const std::string& name,
+                  std::optional<Log> log = std::nullopt);
 
 /// Builds a track's film again, from the scenario and the log that it holds.
 Film rebuild_film(const TrackReader& track);

@@ -1,11 +1,13 @@
 #include "sim/track/reader.hpp"
 
+#include <boost/crc.hpp>
 #include <cmath>
 #include <map>
 
 #include "sim/core/error.hpp"
 #include "sim/core/film_state.hpp"
-#include "sim/track/text_attribute.hpp"
+#include "sim/track/hdf5.hpp"
+#include "sim/track/migration.hpp"
 
 namespace wingline {
 
@@ -13,13 +15,32 @@ using hdf5::check;
 using hdf5::Handle;
 
 namespace {
+
 constexpr hssize_t kMostValuesAtOnce = 1 << 29;
+constexpr std::int64_t kLatestFirstFrame = 1'000'000'000;
+
+/// What format 1 keeps as `text_checksum`.
+std::int64_t text_checksum(const TrackHeader& header) {
+  boost::crc_32_type sum;
+  for (const std::string* part : {&header.title, &header.scenario, &header.start_time}) {
+    sum.process_bytes(part->data(), part->size());
+  }
+  return sum.checksum();
+}
+
 }  // namespace
 
 struct TrackReader::File {
   std::string name;
   Handle id;
   std::map<std::string, Handle> datasets;
+  std::map<std::string, DefaultDataset> defaults;
+  std::map<std::string, std::string> units;  // by dataset; read when first asked for
+
+  [[nodiscard]] const DefaultDataset* default_of(const std::string& path) const {
+    const auto found = defaults.find(path);
+    return found != defaults.end() ? &found->second : nullptr;
+  }
 
   [[nodiscard]] std::string damaged(const std::string& part) const {
     return text(name, ": the track is damaged at ", part);
@@ -41,9 +62,14 @@ struct TrackReader::File {
     check(H5Aread(found, type, value), place);
   }
 
+  /// These lie in HDF5's global heap, which has no checksum, and where a flipped bit can crash
+  /// HDF5. So they are read only from format 1, which keeps its text nowhere else.
   [[nodiscard]] std::string text_attribute(const char* key, const char* owner = "/") const {
     const auto [found, place] = attribute(key, owner);
-    return hdf5::read_text(id, found, place);
+    char* letters = nullptr;
+    check(H5Aread(found, hdf5::text_type(H5T_VARIABLE), static_cast<void*>(&letters)), place);
+    const std::unique_ptr<char, decltype(&H5free_memory)> owned(letters, H5free_memory);
+    return letters != nullptr ? letters : "";
   }
 
   /// Opens every dataset. Only hard links are followed, so no other file is ever touched.
@@ -81,6 +107,15 @@ struct TrackReader::File {
     return static_cast<std::size_t>(count) * width;
   }
 
+  /// How many values some rows of a default dataset have; all of it if `count` is 0.
+  [[nodiscard]] std::size_t size_of(const std::string& path, std::size_t count) const {
+    std::vector<hsize_t> shape(defaults.at(path).shape.begin(), defaults.at(path).shape.end());
+    if (count != 0 && !shape.empty()) shape[0] = count;
+    const Handle space(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr),
+                       damaged(path));
+    return size_of(space, 1, path);
+  }
+
   template <class T>
   [[nodiscard]] std::vector<T> rows(const std::string& path, hid_t type, std::size_t first,
                                     std::size_t count) const {
@@ -112,30 +147,56 @@ TrackReader::TrackReader(const std::filesystem::path& path)
   H5Pset_file_locking(access, false, true);
   file_->id =
       Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access), name + ": cannot open the track");
-  if (H5Aexists(file_->id, "format") == 0 || file_->text_attribute("format") != kTrackFormat) {
-    throw Error(name, ": not a track (its attribute 'format' is not '", kTrackFormat, "')");
+  read_header();
+  if (shape("/time").size() != 1 || frame_count() == 0) refuse("/time", "holds no frames");
+  file_->defaults = datasets_added_since(*this);
+  for (const auto& entry : file_->datasets) datasets_.push_back(entry.first);
+  for (const auto& entry : file_->defaults) datasets_.push_back(entry.first);
+  std::ranges::sort(datasets_);
+}
+
+void TrackReader::read_header() {
+  const auto present = [&](const char* key) { return H5Aexists(file_->id, key) != 0; };
+  const auto integer = [&](const char* key, std::int64_t& value) {
+    file_->read_attribute(key, H5T_NATIVE_INT64, &value);
+  };
+  if (!present("format") || !present("format_version") || !present("fps")) {
+    throw Error(file_->name, ": not a track (it is HDF5, but lacks a track's root attributes)");
   }
-  std::int64_t version = 0;
-  file_->read_attribute("format_version", H5T_NATIVE_INT64, &version);
-  if (version != kTrackVersion) {
-    throw Error(name, ": the track has format version ", version,
-                " and this Wingline reads version ", kTrackVersion, "; upgrade Wingline");
+  integer("format_version", header_.version);
+  if (header_.version < 1 || header_.version > kTrackVersion) {
+    throw Error(file_->name, ": the track has format version ", header_.version,
+                " and this Wingline reads versions 1 to ", kTrackVersion, "; upgrade Wingline");
   }
-  header_.title = file_->text_attribute("title");
-  header_.scenario = file_->text_attribute("scenario");
-  if (H5Aexists(file_->id, "start_time") > 0)
-    header_.start_time = file_->text_attribute("start_time");
-  std::int64_t checksum = 0;
-  file_->read_attribute("text_checksum", H5T_NATIVE_INT64, &checksum);
-  if (checksum != hdf5::text_checksum(header_))
-    refuse("its title or scenario", "is not as it was written");
   file_->read_attribute("fps", H5T_NATIVE_DOUBLE, &header_.fps);
   file_->read_attribute("seed", H5T_NATIVE_UINT64, &header_.seed);
   if (!(header_.fps > 0 && std::isfinite(header_.fps))) refuse("attribute 'fps'", "is not above 0");
-
   file_->open_datasets();
-  for (const auto& entry : file_->datasets) datasets_.push_back(entry.first);
-  if (shape("/time").size() != 1 || frame_count() == 0) refuse("/time", "holds no frames");
+
+  if (header_.version == 1) {
+    header_.models = 1;
+    header_.title = file_->text_attribute("title");
+    header_.scenario = file_->text_attribute("scenario");
+    if (present("start_time")) header_.start_time = file_->text_attribute("start_time");
+    std::int64_t checksum = 0;
+    integer("text_checksum", checksum);
+    if (checksum != text_checksum(header_))
+      refuse("its title or scenario", "is not as it was written");
+    return;
+  }
+  integer("models_release", header_.models);
+  integer("first_frame", header_.first_frame);
+  if (header_.first_frame < 0 || header_.first_frame > kLatestFirstFrame)
+    refuse("attribute 'first_frame'", "is out of range");
+  if (present("source_checksum")) integer("source_checksum", header_.source_checksum);
+  const auto only_text = [&](const std::string& dataset) {
+    std::vector<std::string> all = texts(dataset);
+    if (all.size() != 1) refuse(dataset, "has the wrong shape");
+    return std::move(all[0]);
+  };
+  header_.title = only_text("/text/title");
+  header_.scenario = only_text("/text/scenario");
+  if (has("/text/start_time")) header_.start_time = only_text("/text/start_time");
 }
 
 TrackReader::~TrackReader() = default;
@@ -151,30 +212,41 @@ std::size_t TrackReader::subframes() const {
 
 std::size_t TrackReader::frame_at(double time) const {
   const auto frames = static_cast<double>(frame_count());
-  if (!(time >= 0 && time <= frames / header_.fps)) {
-    throw Error(file_->name, ": time ", time, " s is outside the film, which runs from 0 to ",
-                frames / header_.fps, " s");
+  if (!(time >= time_of(0) && time <= time_of(frame_count()))) {
+    throw Error(file_->name, ": time ", time, " s is outside the film, which runs from ",
+                time_of(0), " to ", time_of(frame_count()), " s");
   }
-  return static_cast<std::size_t>(std::min(std::round(time * header_.fps), frames - 1));
+  return static_cast<std::size_t>(
+      std::min(std::round((time - time_of(0)) * header_.fps), frames - 1));
 }
 
 bool TrackReader::has(const std::string& dataset) const {
-  return file_->datasets.contains(dataset);
+  return file_->datasets.contains(dataset) || file_->defaults.contains(dataset);
 }
 
 std::vector<std::size_t> TrackReader::shape(const std::string& dataset) const {
+  if (const auto* added = file_->default_of(dataset)) return added->shape;
   const auto held = hdf5::lock();
   const std::vector<hsize_t> sizes = hdf5::shape_of(file_->dataset(dataset));
   return {sizes.begin(), sizes.end()};
 }
 
 std::string TrackReader::units(const std::string& dataset) const {
+  if (const auto* added = file_->default_of(dataset)) return added->units;
   const auto held = hdf5::lock();
   std::ignore = file_->dataset(dataset);
-  return file_->text_attribute("units", dataset.c_str());
+  if (header_.version == 1) return file_->text_attribute("units", dataset.c_str());
+  if (file_->units.empty()) {
+    const std::vector<std::string> paths = texts("/text/dataset");
+    const std::vector<std::string> listed = texts("/text/units");
+    if (paths.size() != listed.size()) refuse("/text/units", "has the wrong shape");
+    for (std::size_t i = 0; i < paths.size(); ++i) file_->units[paths[i]] = listed[i];
+  }
+  return file_->units.try_emplace(dataset, "1").first->second;
 }
 
 TrackReader::Kind TrackReader::kind(const std::string& dataset) const {
+  if (const auto* added = file_->default_of(dataset)) return added->storage;
   const auto held = hdf5::lock();
   const Handle type(H5Dget_type(file_->dataset(dataset)), file_->damaged(dataset));
   if (H5Tget_class(type) == H5T_STRING) return Kind::kText;
@@ -185,6 +257,9 @@ TrackReader::Kind TrackReader::kind(const std::string& dataset) const {
 
 std::vector<std::string> TrackReader::texts(const std::string& dataset) const {
   const auto held = hdf5::lock();
+  if (file_->default_of(dataset) != nullptr) {
+    return std::vector<std::string>(file_->size_of(dataset, 0));
+  }
   const hid_t id = file_->dataset(dataset);
   const std::string place = file_->damaged(dataset);
   const std::size_t width = H5Tget_size(Handle(H5Dget_type(id), place));
@@ -202,7 +277,13 @@ std::vector<std::string> TrackReader::texts(const std::string& dataset) const {
 std::vector<double> TrackReader::numbers(const std::string& dataset, std::size_t first,
                                          std::size_t count) const {
   const auto held = hdf5::lock();
-  return file_->rows<double>(dataset, H5T_NATIVE_DOUBLE, first, count);
+  const auto* added = file_->default_of(dataset);
+  if (added == nullptr || added->value.empty()) {
+    return file_->rows<double>(dataset, H5T_NATIVE_DOUBLE, first, count);
+  }
+  std::vector<double> values(file_->size_of(dataset, count));
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = added->value[i % added->value.size()];
+  return values;
 }
 
 std::vector<std::int16_t> TrackReader::shorts(const std::string& dataset, std::size_t first,

@@ -6,13 +6,14 @@
 #include <utility>
 #include <vector>
 
-#include "sim/core/fields.hpp"
 #include "sim/track/header.hpp"
+#include "sim/track/storage.hpp"
 
 namespace wingline {
 
 /// Reads a track piece by piece. A missing, foreign, newer or damaged file throws Error, as does
-/// one whose datasets point into other files.
+/// one whose datasets point into other files. A track of an older format reads as one of today's,
+/// with defaults for what it lacks.
 class TrackReader {
  public:
   explicit TrackReader(const std::filesystem::path& path);
@@ -26,6 +27,11 @@ class TrackReader {
   /// between its frames; any other track is filmed as it is.
   [[nodiscard]] std::size_t subframes() const;
 
+  /// The time of a frame of the track, on its scenario's clock.
+  [[nodiscard]] double time_of(std::size_t frame) const {
+    return (static_cast<double>(header_.first_frame) + static_cast<double>(frame)) / header_.fps;
+  }
+
   /// The frame nearest to a time. Throws Error outside the film.
   [[nodiscard]] std::size_t frame_at(double time) const;
 
@@ -36,7 +42,7 @@ class TrackReader {
 
   [[nodiscard]] std::string units(const std::string& dataset) const;
 
-  enum class Kind { kText, kFlag, kShort, kInteger, kReal };
+  using Kind = Storage;
   [[nodiscard]] Kind kind(const std::string& dataset) const;
 
   [[nodiscard]] std::vector<std::string> texts(const std::string& dataset) const;
@@ -57,6 +63,7 @@ class TrackReader {
     for_each_field<Record>([&](const auto& field) {
       using T = ValueOf<decltype(field)>;
       const std::string dataset = group + "/" + field.name;
+      if (field.since > header_.version && !has(dataset)) return;
       const std::vector<double> values = numbers(dataset, first, count);
       if (!std::exchange(sized, true)) result.resize(values.size() / kWidth<T>);
       if (values.size() != result.size() * kWidth<T>) refuse(dataset, "has the wrong shape");
@@ -70,6 +77,8 @@ class TrackReader {
   [[noreturn]] void refuse(const std::string& dataset, const std::string& cause) const;
 
  private:
+  void read_header();
+
   struct File;
   std::filesystem::path path_;
   std::unique_ptr<File> file_;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/fields.hpp"
+#include "sim/track/storage.hpp"
 
 namespace wingline {
 
@@ -15,7 +15,7 @@ class TrackSink {
  public:
   virtual ~TrackSink() = default;
 
-  enum class Storage { kFlag, kShort, kInteger, kReal };
+  using Storage = wingline::Storage;
 
   virtual void add(const std::string& path, const char* units, Storage storage,
                    const std::vector<std::string>& axes) = 0;
@@ -69,10 +69,7 @@ class TrackSink {
       if (std::is_same_v<T, Vec3>) all_axes.emplace_back("/xyz");
       if (std::is_same_v<T, Quat>) all_axes.emplace_back("/xyzw");
       if (std::is_same_v<T, Rgb>) all_axes.emplace_back("/rgb");
-      const Storage storage = std::is_same_v<T, bool>  ? Storage::kFlag
-                              : std::is_same_v<T, int> ? Storage::kInteger
-                                                       : Storage::kReal;
-      add(group + "/" + field.name, field.units, storage, all_axes);
+      add(group + "/" + field.name, field.units, kStorageOf<T>, all_axes);
     });
     return {this, group};
   }

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "sim/core/pending_file.hpp"
-#include "sim/track/text_attribute.hpp"
+#include "sim/track/hdf5.hpp"
 
 namespace wingline {
 
@@ -30,10 +30,11 @@ struct TrackWriter::File {
   double to_come = 0;  // bytes of the datasets over time, which are all made before any is written
   Handle id;
   std::map<std::string, Handle> datasets;
+  std::vector<std::string> paths, path_units;  // of the datasets that are not pure numbers
   std::map<std::string, std::vector<ScaleUse>> scale_uses;
 
-  File(const std::filesystem::path& path, std::size_t chunk)
-      : pending(path), place(path.string() + ": cannot write"), chunk_frames(chunk) {
+  File(const std::filesystem::path& path, Replace replace, std::size_t chunk)
+      : pending(path, replace), place(path.string() + ": cannot write"), chunk_frames(chunk) {
     const Handle access(H5Pcreate(H5P_FILE_ACCESS), place);
     // Version 1.10 checksums its metadata. Chunks are written whole, so a cache would only hoard.
     H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
@@ -95,6 +96,10 @@ struct TrackWriter::File {
     dataset = Handle(H5Dcreate2(id, path.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT),
                      place);
     set_text(dataset, "units", units);
+    if (std::string_view(units) != "1") {
+      paths.push_back(path);
+      path_units.emplace_back(units);
+    }
     return dataset;
   }
 
@@ -146,20 +151,26 @@ struct TrackWriter::File {
   }
 };
 
-TrackWriter::TrackWriter(const std::filesystem::path& path, const TrackHeader& header,
-                         std::size_t frames, std::size_t chunk_frames) {
+TrackWriter::TrackWriter(const std::filesystem::path& path, Replace replace,
+                         const TrackHeader& header, std::size_t frames, std::size_t chunk_frames) {
   const auto held = hdf5::lock();
-  file_ = std::make_unique<File>(path, chunk_frames);
+  file_ = std::make_unique<File>(path, replace, chunk_frames);
   file_->set_text(file_->id, "format", kTrackFormat);
   file_->set_attribute(file_->id, "format_version", H5T_NATIVE_INT64, &kTrackVersion);
-  file_->set_text(file_->id, "title", header.title.c_str());
+  file_->set_attribute(file_->id, "models_release", H5T_NATIVE_INT64, &header.models);
   file_->set_attribute(file_->id, "fps", H5T_NATIVE_DOUBLE, &header.fps);
+  file_->set_attribute(file_->id, "first_frame", H5T_NATIVE_INT64, &header.first_frame);
   file_->set_attribute(file_->id, "seed", H5T_NATIVE_INT64, &header.seed);
-  file_->set_text(file_->id, "scenario", header.scenario.c_str());
-  if (!header.start_time.empty())
-    file_->set_text(file_->id, "start_time", header.start_time.c_str());
-  const std::int64_t checksum = hdf5::text_checksum(header);
-  file_->set_attribute(file_->id, "text_checksum", H5T_NATIVE_INT64, &checksum);
+  if (header.source_checksum >= 0)
+    file_->set_attribute(file_->id, "source_checksum", H5T_NATIVE_INT64, &header.source_checksum);
+  // Other programs read the attribute. Wingline reads the dataset, which has a checksum.
+  const auto set_twice = [&](const char* name, const std::string& words) {
+    file_->set_text(file_->id, name, words.c_str());
+    add_labelled_axis(std::string("/text/") + name, {words});
+  };
+  set_twice("title", header.title);
+  set_twice("scenario", header.scenario);
+  if (!header.start_time.empty()) set_twice("start_time", header.start_time);
   file_->create("/time", H5T_IEEE_F64LE, {frames}, true, "s");
   file_->make_scale("/time");
   add_labelled_axis("/xyz", {"x", "y", "z"});
@@ -229,6 +240,8 @@ void TrackWriter::write_shorts(const std::string& path, std::size_t frame,
 }
 
 void TrackWriter::commit() {
+  add_labelled_axis("/text/dataset", file_->paths);
+  add_texts("/text/units", "/text/dataset", file_->path_units);
   {
     const auto held = hdf5::lock();
     file_->list_scale_uses();

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "sim/core/pending_file.hpp"
 #include "sim/track/header.hpp"
 #include "sim/track/sink.hpp"
 
@@ -13,8 +14,8 @@ namespace wingline {
 class TrackWriter final : public TrackSink {
  public:
   /// Makes the root attributes and the axis "/time". Chunks hold `chunk_frames` frames.
-  TrackWriter(const std::filesystem::path& path, const TrackHeader& header, std::size_t frames,
-              std::size_t chunk_frames);
+  TrackWriter(const std::filesystem::path& path, Replace replace, const TrackHeader& header,
+              std::size_t frames, std::size_t chunk_frames);
   ~TrackWriter() override;
 
   void add_labelled_axis(const std::string& path, const std::vector<std::string>& labels) override;

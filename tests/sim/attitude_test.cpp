@@ -158,15 +158,16 @@ double turn_drift(double dt, std::size_t substeps, double bank_scale) {
   const Helix helix{30, 0.5};
   std::vector<Vec3> position;
   std::vector<Vec3> velocity;
-  std::vector<Quat> orientation;
+  std::vector<Vec3> lift;
   for (const double t : steps(0, 3, dt)) {
     position.push_back(helix(t));
     velocity.emplace_back(direction(helix.rate * t, 0) * helix.speed);
-    orientation.push_back(world_from_body(helix.rate * t, 0, helix.bank() * bank_scale));
+    lift.emplace_back(world_from_body(helix.rate * t, 0, helix.bank() * bank_scale) *
+                      Vec3::UnitY() * (kGravity / std::cos(helix.bank())));
   }
-  const std::vector<double> load(position.size(), 1 / std::cos(helix.bank()));
-  return reflight_drift({dt, Vec3::Zero(), position, velocity, orientation, load}, 1000, substeps)
-      .back();
+  return (refly({dt, Vec3::Zero(), position, velocity, lift}, 1000, substeps).back() -
+          position.back())
+      .norm();
 }
 
 TEST(Reflight, StaysOnATrueTurnAndLeavesAShallowOne) {
@@ -184,11 +185,10 @@ TEST(Reflight, ConvergesAtFourthOrder) {
       Vec3::Zero(),
       Vec3(std::atan(std::sinh(u)), -std::log(std::cosh(u)), 0) * kSpeed * kSpeed / kGravity};
   const std::vector<Vec3> velocity(2, Vec3(kSpeed, 0, 0));
-  const std::vector<Quat> orientation(2, Quat::Identity());
-  const std::vector<double> load(2, 0);
+  const std::vector<Vec3> lift(2, Vec3::Zero());
   const auto error = [&](std::size_t substeps) {
-    return reflight_drift({kTime, Vec3::Zero(), position, velocity, orientation, load}, 1,
-                          substeps)[1];
+    return (refly({kTime, Vec3::Zero(), position, velocity, lift}, 1, substeps)[1] - position[1])
+        .norm();
   };
   EXPECT_NEAR(std::log2(error(8) / error(16)), 4, 0.2);
 }

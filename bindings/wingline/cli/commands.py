@@ -2,8 +2,8 @@
 
 import json
 import sys
+from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from click import argument, option
@@ -12,9 +12,6 @@ import wingline
 from wingline.cli import options
 from wingline.errors import WinglineError
 
-if TYPE_CHECKING:
-    from wingline.validation import Report
-
 
 def _cast(film: "wingline.Film") -> str:
     if film.swarms:
@@ -22,19 +19,26 @@ def _cast(film: "wingline.Film") -> str:
     return f"{len(film.names)} {film.kind}"
 
 
-def _record(film: "wingline.Film", output: Path) -> None:
+def _record(film: "wingline.Film", output: Path, force: bool) -> None:
     from wingline.cli.display import progress_bar
 
     with progress_bar("Simulating") as progress:
-        film.record(output, lambda done: progress(done, film.frame_count))
+        film.record(output, lambda done: progress(done, film.frame_count), force=force)
     for note in film.notes:
         print(f"{film.title}: {note}", file=sys.stderr)
     print(f"{output}: {film.duration:g} s, {film.frame_count} frames, {_cast(film)}")
 
 
-def _exit_if_failed(reports: "list[Report]") -> None:
-    if not all(report.passed for report in reports):
-        sys.exit(1)
+def _exit_by(verdicts: Collection[str]) -> None:
+    for verdict, code in (("failed", 1), ("incomplete", 3)):
+        if verdict in verdicts:
+            sys.exit(code)
+
+
+def _say_device(device: str | None) -> None:
+    from wingline.filming import device_name
+
+    print(f"Drawn on {device_name(device)}", file=sys.stderr)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -42,7 +46,7 @@ def _exit_if_failed(reports: "list[Report]") -> None:
 def app() -> None:
     """Turns a flight path into flight that obeys physics, shows that it does, and films it.
 
-    A SOURCE is green-sky, swallows, locusts, a scenario file, or an .igc, .gpx or .csv log.
+    A SOURCE is green-sky, swallows, locusts, a scenario file, or a flight log.
     """
 
 
@@ -51,6 +55,7 @@ def app() -> None:
 @options.output("DIR", required=False, default="out")
 @options.picture("draft")
 @options.changes
+@options.force
 def demo(
     source: str,
     output: Path,
@@ -58,19 +63,25 @@ def demo(
     size: tuple[int, int] | None,
     start: float | None,
     end: float | None,
+    device: str | None,
     readout: bool,
     changes: dict[str, str],
+    force: bool,
 ) -> None:
     """Simulate, validate and render. Of a long flight, it films a minute of highlights."""
+    from wingline import _sim
     from wingline.cli.display import print_report, progress_bar
     from wingline.highlights import LONG
 
     film = wingline.load(source, overrides=changes)
     best = film.duration > LONG and "[[shot]]" not in film.scenario and (start, end) == (None, None)
     track, page, movie = (output / f"{Path(source).stem}.{end}" for end in ("h5", "html", "mp4"))
-    _record(film, track)
+    for path in (track, page, movie):
+        _sim.refuse_overwrite(source, path)
+        _sim.require_replaceable(path, force)
+    _record(film, track, force)
     report = wingline.validate(track)
-    report.write_html(page)
+    report.write_html(page, force=force)
     print_report(report)
     print(page)
     with progress_bar("Rendering") as progress:
@@ -83,16 +94,21 @@ def demo(
             end=end,
             highlights=best,
             readout=readout,
+            device=device,
+            force=force,
             progress=progress,
         )
+    _say_device(device)
     print(movie)
-    _exit_if_failed([report])
+    if report.verdict == "failed":
+        sys.exit(1)
 
 
 @app.command()
 @argument("name")
 @options.output("FILE.toml")
-def copy(name: str, output: Path) -> None:
+@options.force
+def copy(name: str, output: Path, force: bool) -> None:
     """Copy a shipped scenario, airframe, species, batch or `controls`, to change it."""
     from wingline.output import pending
     from wingline.scenario import DATA
@@ -104,32 +120,43 @@ def copy(name: str, output: Path) -> None:
         raise WinglineError(
             f"{name}: nothing shipped has that name; there are {', '.join(shipped)}"
         )
-    if output.exists():
-        raise WinglineError(f"{output}: it exists, and may hold your changes; name a new file")
-    with pending(output) as temporary:
+    if output.exists() and not force:
+        raise WinglineError(
+            f"{output}: it exists, and may hold your changes; name a new file, or give --force"
+        )
+    with pending(output, force) as temporary:
         temporary.write_bytes(shipped[name.lower()].read_bytes())
     print(output)
 
 
 @app.command()
-@argument("source")
+@argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 @options.output("TRACK.h5")
 @option("--seed", type=int, metavar="N", help="Of all that is random.")
 @option("--fps", type=float, metavar="F", help="Resample the film.")
 @option("--threads", type=click.IntRange(1, 4096), metavar="N")
 @options.changes
+@options.force
 def simulate(
-    source: str,
+    sources: tuple[str, ...],
     output: Path,
     seed: int | None,
     fps: float | None,
     threads: int | None,
     changes: dict[str, str],
+    force: bool,
 ) -> None:
-    """Fly a scenario, or recover a log, and record its track."""
+    """Fly a scenario, or recover one or more logs, and record the track."""
+    from wingline import _sim
+
+    for source in sources:
+        _sim.refuse_overwrite(source, output)
     if threads:
         wingline.set_threads(threads)
-    _record(wingline.load(source, seed=seed, fps=fps, overrides=changes), output)
+    film = wingline.load(
+        sources if sources[1:] else sources[0], seed=seed, fps=fps, overrides=changes
+    )
+    _record(film, output, force)
 
 
 @app.command()
@@ -152,9 +179,21 @@ def info(track: Path, at: float | None, as_json: bool) -> None:
 @argument("tracks", type=options.PATH, nargs=-1, required=True, metavar="TRACK.h5...")
 @options.as_json
 @option("--report", type=options.PATH, metavar="OUT.html", help="Write a page too.")
-def validate(tracks: tuple[Path, ...], as_json: bool, report: Path | None) -> None:
-    """Check tracks against physical limits and determinism."""
+@options.force
+def validate(tracks: tuple[Path, ...], as_json: bool, report: Path | None, force: bool) -> None:
+    """Check tracks against physical limits and determinism.
+
+    It exits with 0 if all pass, 1 if any fails, and 3 if any could not be judged in full.
+    """
+    from wingline import _sim
     from wingline.cli.display import print_report
+
+    if report:
+        _sim.require_replaceable(report, force)
+    elif force:
+        raise WinglineError(
+            "--force would have no effect, since without --report nothing is written"
+        )
 
     reports = []
     for track in tracks:
@@ -166,8 +205,8 @@ def validate(tracks: tuple[Path, ...], as_json: bool, report: Path | None) -> No
     if report:
         from wingline.validation.page import write_page
 
-        write_page(reports, report)
-    _exit_if_failed(reports)
+        write_page(reports, report, force)
+    _exit_by([each.verdict for each in reports])
 
 
 @app.command()
@@ -180,16 +219,19 @@ def validate(tracks: tuple[Path, ...], as_json: bool, report: Path | None) -> No
     metavar="N",
     help="Local processes; one a core by default.",
 )
-def batch(plan: str, output: Path, scheduler: str | None, workers: int | None) -> None:
+@options.force
+def batch(plan: str, output: Path, scheduler: str | None, workers: int | None, force: bool) -> None:
     """Simulate and validate many variants. Run it again to resume."""
     from wingline.cli.display import print_batch, progress_bar
     from wingline.validation.batch import run_batch
 
     with progress_bar("Cases") as progress:
-        summary = run_batch(plan, output, scheduler=scheduler, workers=workers, progress=progress)
+        summary = run_batch(
+            plan, output, scheduler=scheduler, workers=workers, force=force, progress=progress
+        )
     print_batch(summary, output)
-    if summary["passed"] < summary["cases"]:
-        sys.exit(1)
+    counts = {"failed": summary["failed"] + summary["errors"], "incomplete": summary["incomplete"]}
+    _exit_by([verdict for verdict, count in counts.items() if count])
 
 
 @app.command()
@@ -203,6 +245,7 @@ def batch(plan: str, output: Path, scheduler: str | None, workers: int | None) -
 @option("--flash", type=float, metavar="LEVEL", help="Force it, 0 to 1.")
 @options.pins
 @options.scheduler
+@options.force
 def render(
     track: Path,
     output: str,
@@ -210,6 +253,7 @@ def render(
     size: tuple[int, int] | None,
     start: float | None,
     end: float | None,
+    device: str | None,
     readout: bool,
     shot: int | None,
     highlights: bool,
@@ -218,11 +262,12 @@ def render(
     flash: float | None,
     pins: dict[str, list[float]],
     scheduler: str | None,
+    force: bool,
 ) -> None:
     """Make a film, frames, a still or a contact sheet from a track."""
     from wingline import _sim
     from wingline.cli.display import progress_bar
-    from wingline.filming import write_png
+    from wingline.frame_folder import write_png
 
     if output.lower().endswith(".png"):
         if (at is not None) == sheet or highlights or (start, end, shot, scheduler) != (None,) * 4:
@@ -231,15 +276,29 @@ def render(
                 "and none of --from, --to, --shot, --highlights and --scheduler"
             )
         _sim.refuse_overwrite(track, output)
+        _sim.require_replaceable(output, force)
         if at is None:
             pixels = wingline.contact_sheet(
-                track, quality=quality, size=size, flash=flash, pins=pins
+                track,
+                quality=quality,
+                size=size,
+                flash=flash,
+                pins=pins,
+                readout=readout,
+                device=device,
             )
         else:
             pixels = wingline.still(
-                track, at, quality=quality, size=size, flash=flash, pins=pins, readout=readout
+                track,
+                at,
+                quality=quality,
+                size=size,
+                flash=flash,
+                pins=pins,
+                readout=readout,
+                device=device,
             )
-        write_png(pixels, output)
+        write_png(pixels, output, force)
     elif at is not None or sheet:
         raise WinglineError(f"{output}: --at and --sheet make one picture; name a .png file")
     else:
@@ -256,22 +315,38 @@ def render(
                 readout=readout,
                 flash=flash,
                 pins=pins,
+                device=device,
                 scheduler=scheduler,
+                force=force,
                 progress=progress,
             )
+    if not scheduler:
+        _say_device(device)
     print(output)
+
+
+@app.command()
+def devices() -> None:
+    """List the graphics devices that can draw. The first is used unless --device names another."""
+    from wingline.filming import device_name
+
+    for number, name in enumerate(
+        wingline.devices() or [device_name()], 1
+    ):  # which says what lacks
+        print(f"{number}  {name}")
 
 
 @app.command()
 @options.track
 @options.output("OUT.glb|.czml|.acmi|.csv")
-@option("--insects", default=500, show_default=True, metavar="N", help="Of a swarm, in a .glb.")
-def export(track: Path, output: Path, insects: int) -> None:
+@option("--insects", type=int, metavar="N", help="How many a swarm's .glb holds; 500 by default.")
+@options.force
+def export(track: Path, output: Path, insects: int | None, force: bool) -> None:
     """Take a track to Blender, Cesium, Tacview or a spreadsheet."""
     from wingline.cli.display import progress_bar
 
     with progress_bar("Exporting") as progress:
-        wingline.export(track, output, insects=insects, progress=progress)
+        wingline.export(track, output, insects=insects, force=force, progress=progress)
     print(output)
 
 
@@ -290,11 +365,14 @@ def view(source: str, changes: dict[str, str]) -> None:
 @options.output("FLIGHT.toml")
 @option("--controls", type=options.PATH, metavar="FILE.toml", help="Your own input map.")
 @options.changes
-def fly(scenario: str, output: Path, controls: Path | None, changes: dict[str, str]) -> None:
+@options.force
+def fly(
+    scenario: str, output: Path, controls: Path | None, changes: dict[str, str], force: bool
+) -> None:
     """Fly a swarm in a window, and save the flight as a scenario."""
     from wingline.live import cockpit
 
-    flown = cockpit.fly(scenario, output, changes, controls)
+    flown = cockpit.fly(scenario, output, changes, controls, force)
     print(
         f"{output}: {flown.seconds:.1f} s, {flown.players} flying, "
         f"shown at {flown.frames_a_second:.1f} frames a second and {flown.rows} rows"

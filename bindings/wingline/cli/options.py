@@ -60,6 +60,7 @@ def picture(quality: str) -> Decorator:
         ),
         option("--from", "start", type=float, metavar="S", help="Start at this time."),
         option("--to", "end", type=float, metavar="S", help="Stop before this time."),
+        option("--device", metavar="N|NAME", help="Draw on this one of `wingline devices`."),
         option("--readout", is_flag=True, help="Show speed, height, climb, bank and load."),
     )
 
@@ -73,6 +74,7 @@ def picture(quality: str) -> Decorator:
 
 track = argument("track", type=PATH, metavar="TRACK.h5")
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
+force = option("--force", is_flag=True, help="Replace a file that Wingline did not write.")
 changes = option(
     "--set",
     "changes",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from wingline import _render, _window
+from wingline import _render, _sim, _window
 from wingline.errors import WinglineError
 from wingline.filming import Pixels
 from wingline.live import panels
@@ -34,7 +34,7 @@ class Flown:
 
 
 def _save(scenario: str, path: Path) -> None:
-    with pending(path) as temporary:
+    with pending(path, force=True) as temporary:
         temporary.write_text(scenario, encoding="utf-8")
 
 
@@ -189,14 +189,20 @@ class Cockpit:
 
 
 def fly(
-    source: str, output: Path, overrides: Mapping[str, str], controls: Path | None = None
+    source: str,
+    output: Path,
+    overrides: Mapping[str, str],
+    controls: Path | None = None,
+    force: bool = False,
 ) -> Flown:
     """Until the window is closed."""
     if output.suffix.lower() != ".toml":
         raise WinglineError(f"{output}: a flight is saved as a scenario, in a .toml file")
-    if output.exists():
+    _sim.refuse_overwrite(source, output)
+    if output.exists() and not force:
         raise WinglineError(
-            f"{output}: it exists, and a flight cannot be made twice; name a new file"
+            f"{output}: it exists, and a flight cannot be made twice; name a new file, or "
+            "give --force"
         )
     input_map = read_input_map(controls)
     with (
