@@ -2,7 +2,7 @@
 
 from wingline.validation.bird import BirdFlight
 from wingline.validation.flight import Flight
-from wingline.validation.result import Check, Report
+from wingline.validation.result import Check, Report, Stretch
 from wingline.validation.suite import CHECK_NAMES, flights_of, validate
 from wingline.validation.swarm import SwarmFlight
 
@@ -12,6 +12,7 @@ __all__ = [
     "Check",
     "Flight",
     "Report",
+    "Stretch",
     "SwarmFlight",
     "flights_of",
     "validate",

@@ -30,7 +30,9 @@ def against_limits(flight: Motion, checks: Sequence[Check] = ()) -> Figure:
 
     def panel(name: str) -> plots.Panel:
         def draw(axes: Axes, _: Motion) -> None:
-            criteria = BODY_CHECKS[flight.track.kind][name](flight)
+            criteria = [
+                each for part in BODY_CHECKS[flight.track.kind][name] for each in part(flight)
+            ]
             series = {each.quantity: each for each in reversed(criteria)}
             for each, colour in zip(reversed(series.values()), (BLUE, SKY), strict=False):
                 plots.draw_line(

@@ -1,129 +1,114 @@
-"""Whether attitude and path agree: `coordinated-turn`, `re-flight` and `roll-rate`."""
+"""Whether the recorded attitude is the path's own: `coordinated-turn` and `re-flight`."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from wingline import _sim
-from wingline.validation.criteria import Criterion, at_most
+from wingline.validation import vectors
+from wingline.validation.criteria import Criterion, Doubt, at_most
 from wingline.validation.flight import Flight
-from wingline.validation.vectors import Mask, Series, angle_between, dot, norm, unit
+from wingline.validation.integrity import AGAIN
+from wingline.validation.limits import limit
+from wingline.validation.vectors import G, Mask, Series, angle_between, dot, norm, unit
 
 LEG = 3.0  # s between restarts of the re-flight
-# A leg is steady if speed, climb and turn rate each vary by less than this.
-STEADY_SPEED = 0.1  # m/s
-STEADY_TURN_RATE = 0.002  # rad/s
+ROUGH = "the path changes faster there than its frames resolve or its attitude can follow"
+
+
+def _errors(flight: Flight) -> tuple[list[Criterion], Mask]:
+    """The errors of bank and nose, and the frames in which the attitude eases onto its model."""
+    demand, both = flight.demand, (flight.axes, flight.axes_by_angles)
+    lift = unit(demand.lift)
+    slip = np.maximum(*(np.abs(dot(lift, port)) for port, _, _ in both))
+    pointing = np.maximum(*(angle_between(demand.nose, nose) for _, _, nose in both))
+    nose_doubt = demand.velocity_doubt / np.maximum(demand.speed, flight.slowest)
+    bank_doubt = nose_doubt + demand.lift_doubt / np.maximum(norm(demand.lift), 1e-9)
+    parts = (
+        ("bank", np.arcsin(np.minimum(slip, 1)), bank_doubt, demand.has_bank),
+        ("nose", pointing, nose_doubt, demand.has_nose),
+    )
+    most = np.radians(limit("slip").value)
+    easing = demand.easing(
+        np.all([(error <= most) | ~known for _, error, _, known in parts], axis=0)
+    )
+    criteria = [
+        at_most(
+            "slip",
+            f"{name} error",
+            np.degrees(error),
+            f"The recorded {name} is not the one that the path demands. {AGAIN}",
+            where=known,
+            blind=flight.unresolved,
+            doubt=Doubt(np.where(easing, 180, np.degrees(doubt)), ROUGH),
+        )
+        for name, error, doubt, known in parts
+    ]
+    return criteria, easing
 
 
 def coordinated_turn(flight: Flight) -> list[Criterion]:
     """The recorded attitude, both as angles and as a quaternion, against the path's own."""
-    flight = flight.as_modelled
-    lift, where = unit(flight.lift), flight.attitude_defined
-    both = (flight.axes, flight.axes_by_angles)
-    slip = np.maximum(*(np.abs(dot(lift, port)) for port, _, _ in both))
-    pointing = np.maximum(*(angle_between(flight.nose, nose) for _, _, nose in both))
-
-    def mend_bank(frame: int) -> str:
-        port, up, _ = (axis[:, frame] for axis in flight.axes_by_angles)
-        bank = flight.recorded("bank")[frame]
-        wanted = bank - np.arctan(lift[:, frame] @ port / (lift[:, frame] @ up))
-        return f"needs a bank of {np.degrees(wanted):.1f} degrees; it has {np.degrees(bank):.1f}"
-
-    bank_error = np.degrees(np.arcsin(np.minimum(slip, 1)))
-    return [
-        replace(at_most("slip", "bank error", bank_error, "", where), mend=mend_bank),
-        at_most(
-            "slip", "nose error", np.degrees(pointing), "the nose must point along the path", where
-        ),
-    ]
+    return _errors(flight)[0]
 
 
-def _judged_frames(flight: Flight, first: int, frames: int) -> tuple[Mask, Mask]:
-    """Each leg as far as its attitude is defined, and the legs that are steady throughout."""
-    count = len(flight.time)
-    starts = np.arange(first, count - 1, frames)
-    legs = np.minimum(starts[:, None] + np.arange(frames + 1), count - 1)
-    so_far = np.logical_and.accumulate(flight.attitude_defined[legs], axis=1)
-    even = (
-        (np.ptp(norm(flight.flow)[legs], axis=1) < STEADY_SPEED)
-        & (np.ptp(flight.flow[1][legs], axis=1) < STEADY_SPEED)
-        & (np.ptp(flight.turn_rate[legs], axis=1) < STEADY_TURN_RATE)
+def recorded_load(flight: Flight) -> list[Criterion]:
+    """It is given only if it fails, since otherwise it would hide the load itself."""
+    demand = flight.demand
+    criterion = at_most(
+        "load_agreement",
+        "error of the recorded load",
+        np.abs(dot(demand.force, flight.axes[1]) / G - flight.recorded("load_factor")),
+        f"The recorded load is not the path's. {AGAIN}",
+        where=demand.has_nose & flight.airborne & ~demand.breaks & ~flight.unresolved,
+        doubt=Doubt(demand.force_doubt / G, ROUGH),
+        firm=True,
     )
-    flown, steady = np.zeros((2, count), dtype=bool)
-    flown[legs[:, 1:]], steady[legs[:, 1:]] = so_far[:, 1:], so_far[:, 1:] & even[:, None]
-    return flown, steady
+    return [criterion] if (criterion.margins < 0).any() else []
+
+
+def _reflown(flight: Flight, lift: Series, flying: Mask) -> Series:
+    """Each stretch of flight starts afresh, and so does each leg of it."""
+    demand = flight.demand
+    # Bank and load are means over the window, so a leg starts along the window's mean direction.
+    early, late = flight.window_ends(demand.window)
+    first, last = flight.at_window_ends(flight.position, demand.window)
+    velocity = unit((last - first) / (late - early) - demand.wind) * demand.speed + demand.wind
+    flown = flight.position.copy()
+    for run in vectors.runs(flying):
+        series = (each[:, run].T for each in (flight.position, velocity, lift))
+        frames = max(round(LEG / flight.dt), 1)
+        flown[:, run] = _sim.refly(flight.dt, *series, demand.wind[:, 0], frames).T
+    return flown
 
 
 def reflight(flight: Flight) -> list[Criterion]:
-    """`coordinated` is exact only in steady flight, so there the rest is reported, not judged."""
-    flight = flight.as_modelled
-    first, frames = int(np.argmax(flight.attitude_defined)), max(round(LEG / flight.dt), 1)
-    # Bank and load are means over the window, so a leg starts along the window's mean direction.
-    early, late = flight.at_window_ends(flight.position)
-    direction = unit((late - early) / flight.window_length - flight.steady_wind)
-    drift = np.zeros(len(flight.time))
-    drift[first:] = _sim.reflight_drift(
-        flight.dt,
-        flight.position.T[first:],
-        (direction * norm(flight.flow) + flight.steady_wind).T[first:],
-        _quaternion_of_angles(flight).T[first:],
-        flight.recorded("load_factor")[first:],
-        flight.steady_wind[:, 0],
-        frames,
-    )
-    flown, steady = _judged_frames(flight, first, frames)
+    """One point mass flies by the recorded bank and load, and another by the path's own.
+
+    Both are means over a window, which alone takes a fast aircraft metres off its path in a quick
+    roll. So the first is held against the second, and the second's own drift is only reported.
+    """
+    demand, recorded_up = flight.demand, flight.axes_by_angles[1]
+    wanted_up = unit(demand.lift) * np.sign(dot(demand.lift, recorded_up))
+    up = np.where(demand.has_bank & ~_errors(flight)[1], wanted_up, recorded_up)
+    flying = flight.airborne & demand.has_nose
+    by_record = _reflown(flight, recorded_up * flight.recorded("load_factor") * G, flying)
+    by_demand = _reflown(flight, up * dot(demand.force, up), flying)
+
+    # What an error of the demanded force could add up to within a leg.
+    unsure = np.maximum(demand.force_doubt, demand.lift_doubt * demand.has_bank)
+    doubt = vectors.running_max(flight.mean(unsure, flying, LEG), round(LEG / flight.dt)) * LEG**2
     criterion = at_most(
         "drift",
         "drift",
-        drift,
-        "this bank and load do not fly this path; ease the change there over more time",
-        steady if flight.coordinated else flown,
+        norm(by_record - by_demand),
+        f"The recorded bank and load do not fly this path. {AGAIN}",
+        where=flying,
+        doubt=Doubt(doubt, ROUGH),
     )
-    if flight.coordinated and (rest := flown & ~steady).any():
-        frame = np.argmax(np.where(rest, drift, 0))
-        note = f"outside steady flight it drifts {drift[frame]:.1f} m at {flight.time[frame]:.1f} s"
+    own = norm(by_demand - flight.position)
+    if own.max() > limit("drift").value:
+        time = flight.time[own.argmax()]
+        note = f"The attitude model itself strays {own.max():.1f} m from the path, at {time:.1f} s."
         criterion = replace(criterion, note=note)
     return [criterion]
-
-
-def _quaternion_of_angles(flight: Flight) -> Series:
-    """Ry(pi - heading) Rx(-pitch) Rz(bank), so that it is the recorded bank that steers."""
-    heading, pitch, bank = map(flight.recorded, ("heading", "pitch", "bank"))
-    halves = np.array([np.pi - heading, -pitch, bank]) / 2
-    (sy, sx, sz), (cy, cx, cz) = np.sin(halves), np.cos(halves)
-    return np.array(
-        [
-            cy * sx * cz + sy * cx * sz,
-            sy * cx * cz - cy * sx * sz,
-            cy * cx * sz - sy * sx * cz,
-            cy * cx * cz + sy * sx * sz,
-        ]
-    )
-
-
-def roll_rate(flight: Flight) -> list[Criterion]:
-    """How fast the path's lift swings about the nose. Full aileron gives a fixed helix angle."""
-    helix, span = flight.figure("roll_helix"), flight.figure("span")
-    lift = unit(flight.lift)
-    up = lift * np.sign(dot(lift, flight.axes[1]))
-    swing = np.gradient(up, flight.dt, axis=1)
-    rate = np.sqrt(np.maximum(dot(swing, swing) - dot(swing, flight.nose) ** 2, 0))
-    ability = 2 * helix * norm(flight.air_velocity) / span
-
-    def mend(frame: int) -> str:
-        return (
-            f"needs {rate[frame] / ability[frame]:.1f} times as long to roll, "
-            f"or {rate[frame] * span / (2 * helix):.0f} m/s"
-        )
-
-    return [
-        Criterion(
-            "roll rate",
-            np.degrees(rate),
-            np.degrees(ability),
-            "deg/s",
-            flight.source("roll_helix"),
-            mend,
-            flight.attitude_defined,
-        )
-    ]

@@ -7,9 +7,11 @@ import numpy as np
 from wingline import _sim
 from wingline.track import Track
 from wingline.validation import vectors
-from wingline.validation.criteria import Criterion, at_most
+from wingline.validation.criteria import Criterion, Doubt, at_most
+from wingline.validation.integrity import AGAIN
 from wingline.validation.limits import limit
-from wingline.validation.motion import Motion
+from wingline.validation.motion import MissingDataError, Motion
+from wingline.validation.sampling import recorded_frames
 from wingline.validation.vectors import G, Mask, Series, across, dot, norm
 
 TURN_WINDOW = 0.14  # s over which a bird's bank is read from its turn
@@ -20,7 +22,12 @@ class BirdFlight(Motion):
     """Loads and radii are read over `bird_window` of data/limits.toml."""
 
     def __init__(self, track: Track, film: _sim.Film, body: _sim.Bird) -> None:
-        super().__init__(track, film, body.name, body.species.figures, limit("bird_window").value)
+        super().__init__(
+            recorded_frames(track, body.name),
+            film,
+            body.species.figures,
+            limit("bird_window").value,
+        )
         self.type_name = body.species.name
         self.span = self.figure("span")
 
@@ -32,13 +39,26 @@ class BirdFlight(Motion):
     def standing(self) -> Mask:
         return self.recorded("speed") < STANDING
 
+    def _near(self, moments: Mask) -> Mask:
+        frames = int(limit("bird_launch").value / self.dt)
+        return vectors.widen(moments, frames, frames)
+
     @cached_property
     def under_way(self) -> Mask:
-        """Past its take-off and short of its landing, either of which may lie just off the film."""
-        frames = int(limit("bird_launch").value / self.dt)
-        resting = self.standing.copy()
-        resting[[0, -1]] = True
-        return ~vectors.widen(resting, frames, frames)
+        """Past its take-off and short of its landing."""
+        return ~self._near(self.standing)
+
+    @cached_property
+    def near_ends(self) -> Mask:
+        """Where it may be taking off or landing, just outside the film."""
+        ends = np.zeros(len(self.time), dtype=bool)
+        ends[[0, -1]] = True
+        return self._near(ends)
+
+    @property
+    def launch_doubt(self) -> Doubt:
+        cause = "the rest is so near an end of the film that it may be taking off or landing"
+        return Doubt(np.where(self.near_ends, np.inf, 0), cause)
 
     @cached_property
     def theory_bank(self) -> Series:
@@ -57,61 +77,64 @@ def coordinated_turn(bird: BirdFlight) -> list[Criterion]:
         np.degrees(np.arctan(bird.smoothed(np.tan(np.clip(bank, -cap, cap)))))
         for bank in (bird.recorded("bank"), bird.theory_bank)
     )
-    slip = limit("slip")
     # Over whole windows the chord of the path lies along the mean of the nose.
     nose, path = (np.array([*map(bird.smoothed, axis)]) for axis in (bird.axes[2], bird.nose))
     pointing = np.degrees(vectors.angle_between(nose, path))
     return [
-        Criterion(
-            "bank error",
-            np.abs(recorded - wanted),
-            slip.value,
-            slip.unit,
-            slip.source,
-            lambda frame: (
-                f"needs a bank of {wanted[frame]:.1f} degrees; it has {recorded[frame]:.1f}"
-            ),
-            bird.under_way,
-        ),
         at_most(
-            "slip", "nose error", pointing, "the nose must point along the path", bird.under_way
-        ),
+            "slip",
+            f"{name} error",
+            error,
+            f"The recorded {name} is not the one that the path demands.",
+            where=bird.under_way,
+            doubt=bird.launch_doubt,
+        )
+        for name, error in (("bank", np.abs(recorded - wanted)), ("nose", pointing))
     ]
 
 
 def bank_cap(bird: BirdFlight) -> list[Criterion]:
     # The cap itself, in degrees, is exact only to rounding.
     bank, cap = np.degrees(np.abs(bird.recorded("bank"))), np.degrees(bird.figure("bank_cap"))
-    cure = "the bank was not capped; simulate the scenario again"
-    return [Criterion("bank", bank, cap, "deg", bird.source("bank_cap"), lambda _: cure)]
+    problem = f"The bank was not capped. {AGAIN}"
+    return [Criterion("bank", bank, cap, "deg", bird.source("bank_cap"), problem)]
 
 
 def load_factor(bird: BirdFlight) -> list[Criterion]:
     """A flapping wing pushes along the path too, so this is the whole specific force."""
-    load, most = norm(bird.force) / G, bird.figure("max_load")
-
-    def mend(frame: int) -> str:
-        return f"needs {np.ceil(100 * (np.sqrt(load[frame] / most) - 1)):.0f}% more time there"
-
-    return [Criterion("load", load, most, "g", bird.source("max_load"), mend)]
+    load, most = norm(bird.window_force) / G, bird.figure("max_load")
+    problem = "The turn or the change of speed is too sharp for its wings."
+    return [Criterion("load", load, most, "g", bird.source("max_load"), problem)]
 
 
-def speed(bird: BirdFlight) -> list[Criterion]:
-    def bound(name: str, where: Mask | bool, floor: bool) -> Criterion:
-        most = bird.figure(name)
+def top_speed(bird: BirdFlight) -> list[Criterion]:
+    try:
+        speed = bird.speed
+    except MissingDataError:
+        speed = norm(bird.chord_velocity)
+    most, source = bird.figure("top_speed"), bird.source("top_speed")
+    return [Criterion("speed", speed, most, "m/s", source, "It is faster than its species flies.")]
 
-        def mend(frame: int) -> str:
-            change = np.ceil(100 * abs(bird.speed[frame] / most - 1))
-            return f"needs {change:.0f}% {'less' if floor else 'more'} time there"
 
-        return Criterion("speed", bird.speed, most, "m/s", bird.source(name), mend, where, floor)
-
-    return [bound("top_speed", True, False), bound("slowest_flight", bird.under_way, True)]
+def slowest_flight(bird: BirdFlight) -> list[Criterion]:
+    return [
+        Criterion(
+            "speed",
+            bird.speed,
+            bird.figure("slowest_flight"),
+            "m/s",
+            bird.source("slowest_flight"),
+            "It is too slow to stay in the air.",
+            bird.under_way,
+            floor=True,
+            doubt=bird.launch_doubt,
+        )
+    ]
 
 
 def turn_radius(bird: BirdFlight) -> list[Criterion]:
     least = bird.figure("least_turn_radius")
-    bend = norm(across(bird.force - vectors.UP * G, bird.nose))
+    bend = norm(across(bird.window_force - vectors.UP * G, bird.nose))
     radius = dot(bird.velocity, bird.velocity) / np.maximum(bend, 1e-9)
     return [
         Criterion(
@@ -120,9 +143,10 @@ def turn_radius(bird: BirdFlight) -> list[Criterion]:
             least,
             "m",
             bird.source("least_turn_radius"),
-            lambda frame: f"needs a turn {least / radius[frame]:.1f} times as wide",
+            "The turn is tighter than its species flies.",
             bird.under_way,
             floor=True,
+            doubt=bird.launch_doubt,
         )
     ]
 
@@ -134,25 +158,24 @@ def wingbeat(bird: BirdFlight) -> list[Criterion]:
     frames = limit("frames_a_beat")
 
     def real(name: str, floor: bool) -> Criterion:
-        cure = f"set the species' shown_wingbeat to {'more' if floor else 'less'}, or waive it"
+        problem = (
+            f"The species' shown_wingbeat is {'slower' if floor else 'faster'} than a real one."
+        )
         bound, source = bird.figure(name), bird.source(name)
-        return Criterion("wingbeat", rates, bound, "Hz", source, lambda _: cure, floor=floor)
+        return Criterion("wingbeat", rates, bound, "Hz", source, problem, floor=floor)
 
     slip = np.abs(phase - 2 * np.pi * rate * bird.time)
     return [
         real("slowest_wingbeat", floor=True),
         real("fastest_wingbeat", floor=False),
-        at_most("phase_slip", "phase error", slip, "simulate the scenario again").firmly(),
+        at_most("phase_slip", "phase error", slip, f"The wingbeat slips. {AGAIN}").firmly(),
         Criterion(
             "beat",
             bird.track.fps / rates,
             frames.value,
             frames.unit,
             frames.source,
-            lambda _: (
-                f"strobes; needs {np.ceil(frames.value * rate):.0f} frames a second, "
-                f"or a beat of {bird.track.fps / frames.value:.1f} Hz"
-            ),
+            f"The wingbeat strobes at under {np.ceil(frames.value * rate):.0f} frames a second.",
             floor=True,
         ).firmly(),
     ]

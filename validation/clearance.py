@@ -57,13 +57,12 @@ def clearance(flight: Flight) -> list[Criterion]:
     bound = limit("clearance")
     points = _extremities(flight)
 
-    def above(quantity: str, gap: Series, cure: str) -> Criterion:
-        def mend(frame: int) -> str:
-            return f"needs {-gap[frame]:.2f} m {cure}"
-
-        return Criterion(quantity, gap, bound.value, "m", bound.source, mend, floor=True, scale=10)
-
-    criteria = [above(f"height of the {name}", at[1], "more height") for name, at in points.items()]
+    gaps = {f"height of the {name}": (at[1], "the ground") for name, at in points.items()}
     if (gap := _gap_to_hangar(flight, points)) is not None:
-        criteria.append(above("gap to the hangar", gap, "more room"))
-    return criteria
+        gaps["gap to the hangar"] = gap, "the hangar"
+    return [
+        Criterion(
+            quantity, gap, bound.value, "m", bound.source, f"It hits {what}.", floor=True, scale=10
+        )
+        for quantity, (gap, what) in gaps.items()
+    ]

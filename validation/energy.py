@@ -8,6 +8,8 @@ import numpy as np
 
 from wingline.validation.criteria import Criterion
 from wingline.validation.flight import SEA_LEVEL_DENSITY, SLOWEST_FLIGHT, Flight
+from wingline.validation.limits import limit
+from wingline.validation.result import Assumption
 from wingline.validation.vectors import UP, G, Series, dot, norm
 
 LEAST_LEVERAGE = 0.25  # g; near 0 g rising air does no work, and the figure would have no bound
@@ -28,56 +30,72 @@ def sink_rate(flight: Flight, speed: Series, load: Series) -> Series:
     return sink
 
 
-def energy(flight: Flight) -> list[Criterion]:
+def _power_gaps(flight: Flight, rise: float) -> tuple[Series, Series]:
+    """In air that rises this much more: the power lacking, and the power to spare with brakes out.
+
+    Each is a rate of climb, and is negative where the path can be flown.
+    """
     loading = flight.figure("mass") * G / flight.figure("wing_area")
     brakes = flight.figure("airbrake_drag") * SEA_LEVEL_DENSITY / (2 * loading)
     thinness = flight.density / SEA_LEVEL_DENSITY
-    air = flight.film.air_settings
+    velocity = flight.air_velocity - UP * rise
+    speed = np.maximum(norm(velocity), SLOWEST_FLIGHT)
+    gained = dot(flight.force, velocity) / G
+    load = np.sqrt(np.maximum(dot(flight.force, flight.force) / G**2 - (gained / speed) ** 2, 0))
+    sink = sink_rate(flight, speed * np.sqrt(thinness), load) / np.sqrt(thinness)
+    braked, slack = sink + brakes * thinness * speed**3, limit("drag_slack").value
+    return gained + sink * (1 - slack), -gained - braked * (1 + slack)
 
-    # The power that is lacking, as a rate of climb, in the best and in the worst air on offer.
-    clean, braked = [], []
-    for extra in (air.unmapped_lift, -air.unmapped_sink):
-        velocity = flight.air_velocity - UP * extra
-        speed = np.maximum(norm(velocity), SLOWEST_FLIGHT)
-        gained = dot(flight.force, velocity) / G
-        load = np.sqrt(
-            np.maximum(dot(flight.force, flight.force) / G**2 - (gained / speed) ** 2, 0)
+
+def energy(flight: Flight) -> list[Criterion]:
+    air, flying = flight.film.air_settings, flight.airborne
+    extras = {"air.unmapped_lift": air.unmapped_lift, "air.unmapped_sink": -air.unmapped_sink}
+    gaps = {rise: np.array(_power_gaps(flight, rise)) for rise in {0.0, *extras.values()}}
+
+    def best_in(*rises: float) -> Series:
+        """At each instant, the pilot finds whichever of these airs suits the path."""
+        return np.array(
+            [flight.mean(each, flying) for each in np.min([*map(gaps.get, rises)], axis=0)]
         )
-        sink = sink_rate(flight, speed * np.sqrt(thinness), load) / np.sqrt(thinness)
-        clean.append(gained + sink)
-        braked.append(gained + sink + brakes * thinness * speed**3)
-    leverage = np.maximum(np.abs(flight.force[1]) / G, LEAST_LEVERAGE)
-    lacking: Series = np.minimum(*clean) / leverage
-    spare: Series = -np.maximum(*braked) / leverage
 
-    where = flight.airborne & flight.whole_window
-    most = flight.recorded("wind")[1] + air.unmapped_lift
-    least = flight.recorded("wind")[1] - air.unmapped_sink
+    lacking, spare = best_in(*gaps)
+    assumes = tuple(
+        (
+            Assumption(key, abs(rise), "m/s"),
+            flying & (best_in(*gaps.keys() - {rise}) > 0).any(axis=0),
+        )
+        for key, rise in extras.items()
+        if rise
+    )
+    if assumes and not any(frames.any() for _, frames in assumes):  # either of the two would do
+        assumes = tuple((given, flying & (best_in(0.0) > 0).any(axis=0)) for given, _ in assumes)
+
+    leverage = np.maximum(flight.mean(np.abs(flight.force[1]), flying) / G, LEAST_LEVERAGE)
+    doubt = flight.doubt(norm(flight.air_velocity) / G / leverage)
+    most, least = (flight.recorded("wind")[1] + rise for rise in extras.values())
     return [
         Criterion(
             "rise of the air",
-            most + lacking,
+            most + lacking / leverage,
             most,
             "m/s",
             SOURCE,
-            lambda frame: (
-                f"needs {lacking[frame]:.1f} m/s more lift there, or that much less climb; "
-                "gaining speed costs height too"
-            ),
-            where,
+            "It keeps more height or speed than a glider could in this air.",
+            flying,
             scale=10,
+            doubt=doubt,
+            assumes=assumes,
         ),
         Criterion(
             "rise of the air, brakes out",
-            least - spare,
+            least - spare / leverage,
             least,
             "m/s",
             SOURCE,
-            lambda frame: (
-                f"needs {spare[frame]:.1f} m/s more sink there, or that much less descent"
-            ),
-            where,
+            "It loses height or speed faster than its airbrakes allow in this air.",
+            flying,
             floor=True,
             scale=10,
+            doubt=doubt,
         ),
     ]

@@ -1,14 +1,14 @@
-"""Whether the airframe can take it: `load-factor` and `speed`."""
+"""Whether the airframe can take it: the parts of `load-factor` and `speed`."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from wingline.validation.criteria import Criterion, at_most
-from wingline.validation.flight import SEA_LEVEL_DENSITY, Flight
+from wingline.validation.criteria import Criterion
+from wingline.validation.flight import Flight
+from wingline.validation.limits import limit
 from wingline.validation.motion import MissingDataError
-from wingline.validation.vectors import UP, G, Series, across, dot, norm
+from wingline.validation.vectors import G, Series, dot, norm, widen
 
 
 def gust_load(flight: Flight) -> Series:
@@ -27,53 +27,55 @@ def gust_load(flight: Flight) -> Series:
     return np.clip(flight.load + added / (2 * loading * G), -bound, bound) - flight.load
 
 
-def _ease_curve(flight: Flight, frame: int, load: float) -> str:
-    """The radius at this speed, or the speed on this radius, that would need only `load`."""
-    at = slice(frame, frame + 1)
-    nose, speed = flight.nose[:, at], float(norm(flight.flow[:, at])[0])
-    weight = across(UP * G, nose)[:, 0]
-    turning = across(flight.force[:, at], nose)[:, 0] - weight
-    # Solve |weight + share x turning| = load x g for the share of the curvature that may stay.
-    a, b, c = turning @ turning, weight @ turning, weight @ weight - (load * G) ** 2
-    share = (np.sqrt(b * b - a * c) - b) / a if a > 0 and b * b >= a * c else 0
-    if not 0 < share < 1:
-        return "needs a gentler curve"
-    radius = speed**2 / np.sqrt(a)
-    return f"needs a radius of {np.ceil(radius / share):.0f} m, or {int(speed * share**0.5)} m/s"
-
-
-def _recorded_load(flight: Flight) -> Criterion:
-    return at_most(
-        "load_agreement",
-        "error of the recorded load",
-        np.abs(dot(flight.force, flight.axes[1]) / G - flight.recorded("load_factor")),
-        "the recorded load is not the path's; simulate the scenario again",
-        flight.attitude_defined,
+def _load_bound(
+    flight: Flight, quantity: str, load: Series, name: str, problem: str, factor: float = 1
+) -> Criterion:
+    bound, source = factor * flight.figure(name), flight.source(name)
+    if factor != 1:
+        source += f"; {limit('ultimate').source}"
+    floor, doubt = name == "min_load", flight.doubt(1 / G)
+    return Criterion(
+        quantity,
+        load,
+        bound,
+        "g",
+        source,
+        problem,
+        floor=floor,
+        blind=flight.unresolved,
+        doubt=doubt,
     )
 
 
-def load_factor(flight: Flight) -> list[Criterion]:
-    gusts = gust_load(flight)
-    total = flight.load + gusts
+def _manoeuvre_load(flight: Flight, name: str, problem: str) -> list[Criterion]:
+    """A jolt is too brief for the window to show, but it may still break the wing."""
+    jolt = flight.mean(flight.instant_load, window=limit("jolt_window").value)
+    factor = limit("ultimate").value
+    held = _load_bound(flight, "load", flight.load, name, problem)
+    brief = _load_bound(flight, "brief load", jolt, name, "A jolt would break the wing.", factor)
+    reach = round(flight.window / flight.dt)
+    return [
+        held,
+        replace(brief, where=(brief.margins < 0) & ~widen(held.margins < 0, reach, reach)),
+    ]
 
-    def bound(name: str, floor: bool) -> Criterion:
-        most = flight.figure(name)
 
-        def mend(frame: int) -> str:
-            if abs(flight.load[frame]) < abs(most):
-                return f"a gust adds {gusts[frame]:.1f} g; needs calmer air or less speed"
-            return _ease_curve(flight, frame, abs(most))
+def pull(flight: Flight) -> list[Criterion]:
+    return _manoeuvre_load(flight, "max_load", "The turn or pull-up is too tight for the wing.")
 
-        return Criterion(
-            "load", total, most, "g", flight.source(name), mend, flight.airborne, floor
-        )
 
-    limits = [bound("max_load", floor=False), bound("min_load", floor=True)]
-    with suppress(MissingDataError):
-        # A record that agrees would only hide the load, which is the figure that people want.
-        if ((recorded := _recorded_load(flight.as_modelled)).margins < 0).any():
-            limits.append(recorded)
-    return limits
+def push(flight: Flight) -> list[Criterion]:
+    return _manoeuvre_load(flight, "min_load", "The push-over is too tight for the wing.")
+
+
+def gusts(flight: Flight) -> list[Criterion]:
+    if not (added := gust_load(flight)).any():
+        return []
+    problem = "With the gusts, the load is too much for the wing."
+    return [
+        _load_bound(flight, "load with gusts", flight.load + added, name, problem)
+        for name in ("max_load", "min_load")
+    ]
 
 
 def load_limits(flight: Flight, speed: Series) -> tuple[Series, Series]:
@@ -86,63 +88,61 @@ def load_limits(flight: Flight, speed: Series) -> tuple[Series, Series]:
     return least, most
 
 
-def stall_speed(flight: Flight) -> Series:
-    """The equivalent airspeed at which the wing stalls under its present load."""
-    speed = np.full(len(flight.time), flight.figure("stall_speed"))
-    if (pushed := flight.airborne & (flight.load < 0)).any():
-        speed[pushed] = flight.figure("inverted_stall_speed")
-    return speed * np.sqrt(np.abs(flight.load))
+def stall(flight: Flight) -> list[Criterion]:
+    """Lift goes with the square of the speed, so it is squares that are averaged."""
+    load, flying = flight.instant_load, flight.airborne
+    at_one_g = np.full(len(load), flight.figure("stall_speed"))
+    unknown = flying & (load < 0)
+    if flight.has_figure("inverted_stall_speed"):
+        at_one_g[unknown], unknown = flight.figure("inverted_stall_speed"), np.zeros_like(unknown)
+    if unknown.mean() > 1 - limit("least_judged").value:
+        flight.figure("inverted_stall_speed")  # says that it is lacking
+    calm = flight.equivalent(flight.air_velocity)
+    speed = np.sqrt(np.abs(flight.mean(calm**2, flying))) + flight.equivalent_airspeed - calm
+    least = np.sqrt(np.abs(flight.mean(at_one_g**2 * np.abs(load), flying)))
+    return [
+        Criterion(
+            "airspeed",
+            speed,
+            least,
+            "m/s",
+            flight.source("stall_speed"),
+            "The wing stalls at this load.",
+            flying,
+            floor=True,
+            blind=flight.unresolved | (unknown & (speed >= least)),
+            doubt=flight.doubt(at_one_g**2 / (2 * G * np.maximum(least, 1))),
+        )
+    ]
 
 
-def _stall(flight: Flight) -> Iterator[Criterion]:
-    speed, stall = flight.equivalent_airspeed, stall_speed(flight)
-
-    def mend(frame: int) -> str:
-        true_stall = stall[frame] * np.sqrt(SEA_LEVEL_DENSITY / flight.density[frame])
-        faster = f"{np.ceil(true_stall):.0f} m/s at this load"
-        bearable = abs(flight.load[frame]) * (speed[frame] / stall[frame]) ** 2
-        if bearable <= 1:
-            return f"stalls; needs {faster}"
-        return f"stalls; {_ease_curve(flight, frame, bearable).partition(',')[0]}, or {faster}"
-
-    source = flight.source("stall_speed")
-    yield Criterion("airspeed", speed, stall, "m/s", source, mend, flight.airborne, floor=True)
+def never_exceed(flight: Flight) -> list[Criterion]:
+    """Frames that are too far apart to give a velocity still give a mean, which may be too fast."""
+    most, source = flight.figure("never_exceed_speed"), flight.source("never_exceed_speed")
+    try:
+        speed = flight.equivalent_airspeed
+    except MissingDataError:
+        speed = flight.equivalent(flight.chord_velocity - flight.recorded("wind"))
+    problem = "It is faster than the airframe's never-exceed speed."
+    return [Criterion("airspeed", speed, most, "m/s", source, problem, doubt=flight.doubt(0.5))]
 
 
-def _never_exceed(flight: Flight) -> Iterator[Criterion]:
-    speed, most = flight.equivalent_airspeed, flight.figure("never_exceed_speed")
-    yield Criterion(
-        "airspeed",
-        speed,
-        most,
-        "m/s",
-        flight.source("never_exceed_speed"),
-        lambda frame: f"needs {np.ceil(100 * (speed[frame] / most - 1)):.0f}% more time there",
-    )
-
-
-def _manoeuvre(flight: Flight) -> Iterator[Criterion]:
-    least, most = load_limits(flight, flight.equivalent_airspeed)
+def manoeuvre(flight: Flight) -> list[Criterion]:
+    """Above the manoeuvre speed, the airframe takes less load."""
+    limits = load_limits(flight, flight.equivalent_airspeed)
     fast = flight.airborne & (flight.equivalent_airspeed > flight.figure("manoeuvre_speed"))
-
-    def mend(frame: int) -> str:
-        bound = most[frame] if flight.load[frame] > 0 else -least[frame]
-        return f"outside the V-n envelope; {_ease_curve(flight, frame, bound)}"
-
-    source = flight.source("max_load_in_dive")
-    yield Criterion("load at speed", flight.load, most, "g", source, mend, fast)
-    yield Criterion("load at speed", flight.load, least, "g", source, mend, fast, floor=True)
-
-
-def speed(flight: Flight) -> list[Criterion]:
-    """Stall, never-exceed and the V-n envelope. Part of the data can fail it, but never pass it."""
-    known: list[Criterion] = []
-    lacking = None
-    for part in (_stall, _never_exceed, _manoeuvre):
-        try:
-            known.extend(part(flight))
-        except MissingDataError as error:
-            lacking = error
-    if lacking and not any((criterion.margins < 0).any() for criterion in known):
-        raise lacking
-    return known
+    return [
+        Criterion(
+            "load at speed",
+            flight.load,
+            flight.mean(bound),
+            "g",
+            flight.source(name),
+            "At this speed, the load is outside the V-n envelope.",
+            fast,
+            floor=name == "min_load_in_dive",
+            blind=flight.unresolved,
+            doubt=flight.doubt(1 / G),
+        )
+        for name, bound in zip(("min_load_in_dive", "max_load_in_dive"), limits, strict=True)
+    ]

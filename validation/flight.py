@@ -1,81 +1,109 @@
 """An aircraft's motion, with the air that it flies in."""
 
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 import numpy as np
 
 from wingline import _sim
-from wingline.track import Track
-from wingline.validation import vectors
+from wingline.validation.criteria import Doubt
+from wingline.validation.demand import Demand
 from wingline.validation.limits import limit
-from wingline.validation.motion import Motion
+from wingline.validation.motion import Motion, differentiate
+from wingline.validation.sampling import LEAST_RATE, Frames
 from wingline.validation.vectors import UP, G, Mask, Series, across, dot, norm, unit
 
 SEA_LEVEL_DENSITY = 1.225  # kg/m3
 WEAKEST_LIFT = 0.25 * G  # below this the lift has no direction worth checking
 SLOWEST_FLIGHT = 1.0  # m/s, likewise
-SETTLING_WINDOWS = 3.5  # time to ease back onto the model after it had no answer
+GROUND_CONTACT = 1e-3  # m
 
 
 class Flight(Motion):
+    """Its forces are those of each instant. A check holds their `mean` against the mean of a limit.
+
+    So a flight that is inside a limit at every instant passes, however fast it turns or rolls.
+    """
+
     slowest = SLOWEST_FLIGHT
 
     def __init__(
-        self, track: Track, film: _sim.Film, body: _sim.Aircraft, window: float | None = None
+        self, frames: Frames, film: _sim.Film, body: _sim.Aircraft, window: float | None = None
     ) -> None:
-        figures = body.airframe.figures
-        super().__init__(track, film, body.name, figures, window or limit("window").value)
-        self._aircraft = body
+        super().__init__(frames, film, body.airframe.figures, window or limit("window").value)
+        self.aircraft = body
         self.type_name = body.airframe.name
         self.span = self.outline("span")
-        self.coordinated = body.path.attitude == "coordinated"
-        if not self.coordinated:
-            self.steady_wind = body.path.wind[:, None]
-
-    @property
-    def as_modelled(self) -> "Flight":
-        """The same flight over its attitude model's own window, to compare with the record."""
-        own = self._aircraft.path.window
-        return self if own == self.window else Flight(self.track, self.film, self._aircraft, own)
+        self.steady_wind = body.path.wind[:, None]
 
     def outline(self, field: str) -> float:
         return float(self.track.read(f"/aircraft/outline/{field}")[self.index])
 
     @cached_property
-    def turn_rate(self) -> Series:
-        return self.turn_rate_over(self.window)
+    def key_times(self) -> list[float]:
+        return self.film.key_list(self.index).times
+
+    def keys_around(self, start: float, end: float) -> tuple[int, int] | None:
+        times = self.key_times
+        return max(bisect_right(times, start), 1), min(bisect_left(times, end) + 1, len(times))
 
     @cached_property
-    def theory_bank(self) -> Series:
-        """Coordinated-turn theory: atan(speed x turn rate / g)."""
-        return np.arctan(norm(self.flow) * self.turn_rate / G)
+    def demand(self) -> Demand:
+        return Demand(self, self.aircraft.path.window, self.aircraft.path.attitude == "coordinated")
+
+    def mean(
+        self, series: Series, where: Mask | bool = True, window: float | None = None
+    ) -> Series:
+        """Over the window about each frame, of the frames `where`. At an end it slides inward."""
+        count = len(self.time)
+        width = min(max(round((window or self.window) / self.dt), 1), count - 1)
+        first = np.clip(np.arange(count) - width // 2, 0, count - 1 - width)
+
+        def total(values: Series) -> Series:
+            sums = np.cumsum(values) - values / 2
+            return sums[first + width] - sums[first]
+
+        if np.all(where):
+            return total(series) / width
+        return total(np.where(where, series, 0)) / np.maximum(total(where * np.ones(count)), 0.5)
 
     @cached_property
-    def lift(self) -> Series:
-        """What the attitude model lays the up axis along, or against."""
-        if not self.coordinated:
-            return across(self.force, self.nose)
-        right = unit(vectors.cross(self.nose, UP))
-        return G * (vectors.cross(right, self.nose) + right * np.tan(self.theory_bank))
+    def acceleration(self) -> Series:
+        """It has the same detail at any frame rate."""
+        return differentiate(self.velocity, self.dt, max(int(1 / (LEAST_RATE * self.dt)), 1))
+
+    @cached_property
+    def force(self) -> Series:
+        return self.acceleration + UP * G
+
+    def doubt(self, per_acceleration: Series | float) -> Doubt | None:
+        """What rounded keys leave unknown of a value, given its change for each m/s2."""
+        rounding = self.film.key_list(self.index).rounding if self.track.reproducible else 0
+        if not rounding:
+            return None
+        from_end = np.minimum(self.time - self.time[0], self.time[-1] - self.time)
+        inside, at_end = limit("rounding_inside").value, limit("rounding_at_end").value
+        size = rounding * np.interp(from_end, [self.window, 3 * self.window], [at_end, inside])
+        cause = f"its keys are rounded to {rounding:.1g} m; export them with more decimals"
+        return Doubt(size * per_acceleration, cause)
 
     @cached_property
     def airborne(self) -> Mask:
-        return np.abs(self.position[1]) > 1e-3
+        return np.abs(self.position[1]) > GROUND_CONTACT
 
     @cached_property
-    def attitude_defined(self) -> Mask:
-        """In the air, and clear of stops, of 0 g and of the easing that follows them."""
-        lost = ~self.airborne | (norm(self.flow) < self.slowest) | (norm(self.lift) < WEAKEST_LIFT)
-        if self.coordinated:
-            lost |= (np.abs(self.nose[1]) > 0.98) | (np.abs(self.turn_rate) * self.window > 2.5)
-        frames = self.window / self.dt
-        near_lost = vectors.widen(lost, int(frames / 2) + 1, int(frames * SETTLING_WINDOWS))
-        return self.whole_window & ~near_lost
+    def unresolved(self) -> Mask:
+        """The frames at which its accelerations cannot be known."""
+        return np.zeros(len(self.time), dtype=bool)
 
     @cached_property
     def density(self) -> Series:
         """Of the standard atmosphere, with the ground at sea level."""
         return SEA_LEVEL_DENSITY * (1 - 2.25577e-5 * np.clip(self.position[1], 0, 4e4)) ** 4.25588
+
+    def equivalent(self, air_velocity: Series) -> Series:
+        """The speed at sea level that a wing would feel the same."""
+        return norm(air_velocity) * np.sqrt(self.density / SEA_LEVEL_DENSITY)
 
     @cached_property
     def air_velocity(self) -> Series:
@@ -85,11 +113,27 @@ class Flight(Motion):
     @cached_property
     def equivalent_airspeed(self) -> Series:
         """What the wing and the airspeed indicator feel, gusts included."""
-        through_gusts = norm(self.air_velocity - self.recorded("gust"))
-        return through_gusts * np.sqrt(self.density / SEA_LEVEL_DENSITY)
+        return self.equivalent(self.air_velocity - self.recorded("gust"))
+
+    @cached_property
+    def lift(self) -> Series:
+        """The specific force that the wing must give to fly the path."""
+        return across(self.force, unit(self.air_velocity))
+
+    @cached_property
+    def instant_load(self) -> Series:
+        """Negative if the wing pushes the body down.
+
+        The recorded attitude lags in a quick roll, so it only votes on the sign of each whole
+        stretch between passes through 0 g.
+        """
+        size = norm(self.lift)
+        flips = np.append(False, dot(self.lift[:, 1:], self.lift[:, :-1]) <= 0)
+        stretch = np.cumsum(flips | (size < WEAKEST_LIFT) | ~self.airborne | self.unresolved)
+        votes = np.bincount(stretch, dot(unit(self.lift), self.axes[1]))
+        return np.copysign(size, votes[stretch]) / G
 
     @cached_property
     def load(self) -> Series:
-        """What the wing must carry to fly the path: negative if it pushes the body down."""
-        carried = across(self.force, unit(self.air_velocity))
-        return np.copysign(norm(carried), dot(carried, self.axes[1])) / G
+        """Over the window."""
+        return self.mean(self.instant_load)

@@ -5,8 +5,8 @@ import numpy as np
 from wingline.track import Track
 from wingline.validation.bird import BirdFlight
 from wingline.validation.criteria import Criterion, at_most
+from wingline.validation.integrity import AGAIN
 from wingline.validation.limits import limit
-from wingline.validation.motion import MissingDataError
 from wingline.validation.vectors import Indices, Series, norm
 
 SOLIDS = (
@@ -100,16 +100,16 @@ def clearance(bird: BirdFlight) -> list[Criterion]:
     np.minimum.at(support, frames, footing)
     arrived = (bird.recorded("speed") == 0) & (np.diff(bird.position, prepend=np.nan) != 0).any(0)
 
-    def mend(frame: int) -> str:
+    def problem(frame: int) -> str:
         hit = solids[(frames == frame) & (gaps == gap[frame])]
         kind = bird.track.group("hall/solids").kind[hit]
         what = SOLIDS[kind[0]] if len(hit) and 0 <= kind[0] < len(SOLIDS) else "the ground"
-        return f"enters {what}; needs {-gap[frame]:.2f} m more room"
+        return f"It hits {what}."
 
     bound = limit("clearance")
     return [
-        Criterion("gap", gap, bound.value, "m", bound.source, mend, floor=True, scale=0.05),
-        at_most("footing", "gap to its perch", support, "it stands on nothing", arrived),
+        Criterion("gap", gap, bound.value, "m", bound.source, problem, floor=True, scale=0.05),
+        at_most("footing", "gap to its perch", support, "It stands on nothing.", where=arrived),
     ]
 
 
@@ -117,7 +117,7 @@ def pane(bird: BirdFlight) -> list[Criterion]:
     """Every way into or out of the hall is through the broken pane, wings and all."""
     hall = bird.track.group("hall")
     if not hall.built:
-        raise MissingDataError("there is no hall")
+        return []
     x, y, z = bird.position
     inside = (np.abs(x) < hall.size[0] / 2) & (y < hall.size[1]) & (np.abs(z) < hall.size[2] / 2)
     crossing = np.append(inside[1:] != inside[:-1], False)
@@ -135,18 +135,18 @@ def pane(bird: BirdFlight) -> list[Criterion]:
     )
     room = -np.where(np.abs(met[2] - hall.size[2] / 2) < 1e-6, off + hall.bar / 2, np.abs(off) + 1)
 
-    def mend(frame: int) -> str:
+    def problem(frame: int) -> str:
         return (
-            f"crosses at column {column[frame] // 1 + 1:.0f}, row {row[frame] // 1 + 1:.0f}; "
-            f"the broken pane is column {hall.broken_column}, row {hall.broken_row}"
+            f"It crosses at column {column[frame] // 1 + 1:.0f}, row {row[frame] // 1 + 1:.0f}, "
+            f"and the broken pane is column {hall.broken_column}, row {hall.broken_row}."
         )
 
     wrong = (inside != bird.recorded("inside")).astype(float)
     source = "a bird's wings fit through the broken pane, and nowhere else"
     criteria = [
-        Criterion("room in the pane", room, bird.span / 2, "m", source, mend, crossing, True)
+        Criterion("room in the pane", room, bird.span / 2, "m", source, problem, crossing, True)
     ]
     if wrong.any() or not crossing.any():
-        cure = "`inside` is not where it is; simulate the scenario again"
-        criteria.append(at_most("agreement", "error of `inside`", wrong, cure))
+        stale = f"The dataset `inside` does not say where it is. {AGAIN}"
+        criteria.append(at_most("agreement", "error of `inside`", wrong, stale))
     return criteria

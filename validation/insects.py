@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wingline.validation.criteria import Criterion
+from wingline.validation.integrity import AGAIN
 from wingline.validation.limits import limit
-from wingline.validation.motion import MissingDataError
 from wingline.validation.vectors import Mask, Series
 
 if TYPE_CHECKING:
@@ -22,8 +22,11 @@ SURVEYED = 2000  # insects, whose neighbours are found among them all
 NEIGHBOURS = 8
 FEWEST_FLYING = 50
 SHELTER = 2  # m above the crop, from where the wind blows in full
+TOO_DENSE = "The insects are packed more closely than in a real swarm."
+TOO_THIN = "The insects are spread more thinly than in a real swarm."
 
-# For each figure, its value at each frame; NaN where it was not measured.
+# For each figure, its value at each frame; NaN where it was not measured. "flying" is 1 wherever
+# there were insects enough in the air to measure.
 Census = dict[str, Series]
 
 
@@ -46,12 +49,10 @@ def take_census(swarm: "SwarmFlight") -> Census:
     stride = max(round(STRIDE / swarm.dt), 1)
     seconds = stride * swarm.dt
     own = np.flatnonzero(track.read("/swarm/insects/swarm") == swarm.index)
-    if not len(own):
-        raise MissingDataError("it has no insects")
     clear = 1.1 * track.read("/farm/crop_height") + SHELTER
     census: Census = defaultdict(lambda: np.full(count, np.nan))
     last: deque[tuple[Series, Mask]] = deque(maxlen=3)
-    for frame in range(0, count, stride):
+    for frame in range(0, count * bool(len(own)), stride):
         if swarm.cuts[max(frame - stride + 1, 0) : frame + 1].any():
             last.clear()
         places = track.insects(frame)[own[0] : own[-1] + 1]
@@ -59,7 +60,8 @@ def take_census(swarm: "SwarmFlight") -> Census:
         found = {"lowest": places[:, 1].min()}
         flying = np.logical_and.reduce([high for _, high in last])
         if flying.sum() >= FEWEST_FLYING and swarm.recorded("alive")[frame]:
-            if frame % (stride * STRIDES_A_SURVEY) == 0:
+            found["flying"] = 1
+            if np.isnan(census["spacing"][frame]):
                 for name, value in _survey(places[last[-1][1]]).items():
                     census[name][frame : frame + stride * STRIDES_A_SURVEY] = value
             if len(last) == 3:
@@ -75,52 +77,49 @@ def take_census(swarm: "SwarmFlight") -> Census:
 
 
 def _bound(
-    swarm: "SwarmFlight", found: str, quantity: str, figure: str, unit: str, cure: str
+    swarm: "SwarmFlight", found: str, quantity: str, figure: str, unit: str, problem: str
 ) -> Criterion:
-    values = swarm.census[found]
+    values, flying = swarm.census[found], swarm.census["flying"] == 1
     floor = figure.startswith(("least", "slowest"))
     bound, source = swarm.figure(figure), swarm.source(figure)
     return Criterion(
-        quantity, values, bound, unit, source, lambda _: cure, ~np.isnan(values), floor
+        quantity, values, bound, unit, source, problem, flying, floor, blind=np.isnan(values)
     )
 
 
 def speed(swarm: "SwarmFlight") -> list[Criterion]:
-    cure = "needs another airspeed in its species"
+    fast, slow = (
+        f"The insects fly {word} than their species does." for word in ("faster", "slower")
+    )
     return [
-        _bound(swarm, "fastest", "fastest airspeed", "top_speed", "m/s", cure),
-        _bound(swarm, "airspeed", "mean airspeed", "slowest_airspeed", "m/s", cure),
+        _bound(swarm, "fastest", "fastest airspeed", "top_speed", "m/s", fast),
+        _bound(swarm, "airspeed", "mean airspeed", "slowest_airspeed", "m/s", slow),
     ]
 
 
 def acceleration(swarm: "SwarmFlight") -> list[Criterion]:
-    cure = "needs less insects.agility"
-    return [_bound(swarm, "hardest", "acceleration", "max_acceleration", "m/s2", cure)]
+    problem = "An insect swerves harder than its species can."
+    return [_bound(swarm, "hardest", "acceleration", "max_acceleration", "m/s2", problem)]
 
 
 def density(swarm: "SwarmFlight") -> list[Criterion]:
     return [
-        _bound(swarm, "density", "median density", "most_density", "/m3", "needs a larger radius"),
-        _bound(
-            swarm, "density", "median density", "least_density", "/m3", "needs a smaller radius"
-        ),
-        _bound(
-            swarm, "densest", "densest hundredth", "extreme_density", "/m3", "needs more separation"
-        ),
+        _bound(swarm, "density", "median density", "most_density", "/m3", TOO_DENSE),
+        _bound(swarm, "density", "median density", "least_density", "/m3", TOO_THIN),
+        _bound(swarm, "densest", "densest hundredth", "extreme_density", "/m3", TOO_DENSE),
     ]
 
 
 def spacing(swarm: "SwarmFlight") -> list[Criterion]:
     quantity = "mean nearest neighbour"
     return [
-        _bound(swarm, "spacing", quantity, "least_spacing", "m", "needs a larger radius"),
-        _bound(swarm, "spacing", quantity, "most_spacing", "m", "needs a smaller radius"),
+        _bound(swarm, "spacing", quantity, "least_spacing", "m", TOO_DENSE),
+        _bound(swarm, "spacing", quantity, "most_spacing", "m", TOO_THIN),
     ]
 
 
 def clearance(swarm: "SwarmFlight") -> list[Criterion]:
-    bound, cure = limit("clearance"), "an insect is underground; simulate the scenario again"
-    lowest = swarm.census["lowest"]
+    bound, lowest = limit("clearance"), swarm.census["lowest"]
     return [
         Criterion(
             "lowest insect",
@@ -128,7 +127,8 @@ def clearance(swarm: "SwarmFlight") -> list[Criterion]:
             bound.value,
             "m",
             bound.source,
-            lambda _: cure,
+            f"An insect is underground. {AGAIN}",
+            ~np.isnan(lowest),
             floor=True,
             scale=1,
         )

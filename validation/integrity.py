@@ -10,10 +10,10 @@ from wingline.track import Track
 from wingline.validation.criteria import Criterion, at_most
 from wingline.validation.limits import limit
 from wingline.validation.motion import MissingDataError, Motion
-from wingline.validation.result import Check
+from wingline.validation.result import Check, Stretch
 from wingline.validation.vectors import Series, norm
 
-AGAIN = "simulate the scenario again"
+AGAIN = "Simulate the scenario again."
 
 
 class Fault(NamedTuple):
@@ -28,28 +28,33 @@ class Fault(NamedTuple):
 def _verdict(name: str, track: Track, faults: list[Fault], quantity: str, source: str) -> Check:
     """Counts every fault, and locates the first."""
     count = float(sum(fault.values for fault in faults))
-    check = Check(name, None, "pass", count, 0.0, "values", source=source, quantity=quantity)
+    check = Check(
+        name, None, "pass", count, 0.0, "values", source=source, quantity=quantity, bound="maximum"
+    )
     if not faults:
         return check
     dataset, _, first, last = faults[0]
-    check = replace(check, status="fail", message=f"first in {dataset}; {AGAIN}")
+    problem = f"The first is in {dataset}. {AGAIN}"
+    check = replace(check, status="fail", reason=problem)
     shape = track.shape(dataset) if dataset in track.datasets else ()
     if shape[:1] != (track.frame_count,):
         return check
     frames, *others = np.unravel_index([first, last], shape)
-    start, end = (frames / track.fps).tolist()
+    start, end = ((track.first_frame + frames) / track.fps).tolist()
     body = (
         track.names[others[0][0]]
         if shape[1:2] == (len(track.names),) and dataset.startswith(f"/{track.kind}/")
         else None
     )
-    return replace(check, body=body, time=start, span=(start, end))
+    stretch = Stretch(start, end, start, quantity, count, 0.0, "values", "maximum", problem)
+    return replace(check, body=body, time=start, stretches=(stretch,))
 
 
 def finite(track: Track) -> Check:
     faults = []
     for name in track.datasets:
-        if name == "/swarm/insects/offset":  # whole numbers, and more than memory may hold
+        # The insects' offsets are whole numbers, and more than memory may hold.
+        if name == "/swarm/insects/offset" or name.startswith("/text/"):
             continue
         values = track.read(name)
         if values.dtype.kind == "f" and len(wrong := np.flatnonzero(~np.isfinite(values))):
@@ -70,42 +75,48 @@ def _per_frame(steps: Series) -> Series:
     return np.concatenate([[0.0], steps])
 
 
-def continuity(flight: Motion) -> list[Criterion]:
-    """No jump in place or attitude, and no two fields that tell different stories."""
-    if len(flight.time) < 2:
+def _require_a_step(body: Motion) -> None:
+    if len(body.time) < 2:
         raise MissingDataError("it has fewer than 2 frames")
-    velocity, q = flight.recorded("velocity"), flight.recorded("orientation")
-    unexplained = np.diff(flight.position) - (velocity[:, 1:] + velocity[:, :-1]) * (flight.dt / 2)
-    hardest = limit("hardest_acceleration")
-    # Taking no absolute value makes a flip of the quaternion's sign a whole turn.
-    turned = 2 * np.arccos(np.clip((q[:, 1:] * q[:, :-1]).sum(axis=0), -1, 1))
-    disagreement = np.maximum.reduce(
-        [
-            np.abs(np.diff(flight.time, prepend=flight.time[0] - flight.dt) - flight.dt),
-            np.abs(norm(velocity) - flight.recorded("speed")),
-            *(norm(a - b) for a, b in zip(flight.axes, flight.axes_by_angles, strict=True)),
-        ]
-    )
+
+
+def jump(body: Motion) -> list[Criterion]:
+    _require_a_step(body)
+    velocity, hardest = body.recorded("velocity"), limit("hardest_acceleration")
+    unexplained = np.diff(body.position) - (velocity[:, 1:] + velocity[:, :-1]) * (body.dt / 2)
     return [
         Criterion(
             "jump",
             _per_frame(norm(unexplained)),
-            hardest.value * flight.dt**2 / 4,
+            hardest.value * body.dt**2 / 4,
             "m",
             hardest.source,
-            lambda _: "the position leaps between two frames; space the keys there further apart",
-            ~flight.cuts,
-        ),
-        at_most(
-            "fastest_rotation",
-            "rotation",
-            _per_frame(np.degrees(turned) / flight.dt),
-            "the attitude leaps between two frames; round the corner there",
-        ),
-        at_most(
-            "agreement",
-            "disagreement",
-            disagreement,
-            f"time, speed or the angles disagree with fps, velocity or orientation; {AGAIN}",
-        ),
+            "The position leaps between two frames.",
+            ~body.cuts,
+        )
     ]
+
+
+def rotation(body: Motion) -> list[Criterion]:
+    _require_a_step(body)
+    q = body.recorded("orientation")
+    # Taking no absolute value makes a flip of the quaternion's sign a whole turn.
+    turned = 2 * np.arccos(np.clip((q[:, 1:] * q[:, :-1]).sum(axis=0), -1, 1))
+    rate = _per_frame(np.degrees(turned) / body.dt)
+    return [at_most("fastest_rotation", "rotation", rate, "The attitude leaps between two frames.")]
+
+
+def agreement(body: Motion) -> list[Criterion]:
+    """No two fields tell different stories."""
+    disagreement = np.maximum.reduce(
+        [
+            np.abs(np.diff(body.time, prepend=body.time[0] - body.dt) - body.dt),
+            np.abs(norm(body.recorded("velocity")) - body.recorded("speed")),
+            *(norm(a - b) for a, b in zip(body.axes, body.axes_by_angles, strict=True)),
+        ]
+    )
+    problem = f"Its time, speed or angles disagree with its fps, velocity or orientation. {AGAIN}"
+    return [at_most("agreement", "disagreement", disagreement, problem)]
+
+
+CONTINUITY = (jump, rotation, agreement)

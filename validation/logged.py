@@ -1,6 +1,5 @@
 """A logged aircraft's motion, and the checks that allow for a log's noise and ignorance."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,12 +7,14 @@ import numpy as np
 
 from wingline import _sim
 from wingline.track import Track
-from wingline.validation import attitude, envelope, integrity, vectors
-from wingline.validation.criteria import Criterion
+from wingline.validation import attitude, envelope, handling, integrity, vectors
+from wingline.validation.criteria import Criterion, Doubt, Part
+from wingline.validation.demand import Demand
 from wingline.validation.flight import Flight
 from wingline.validation.limits import limit
 from wingline.validation.motion import MissingDataError
 from wingline.validation.result import Check
+from wingline.validation.sampling import recorded_frames
 from wingline.validation.vectors import Mask, Series
 
 WIDEST_SWING = np.radians(60)
@@ -24,9 +25,13 @@ class LoggedFlight(Flight):
     """It is judged over its attitude's own window, and never in or beside a gap."""
 
     slowest = 6.0  # m/s; a little slower, a logged aircraft is taken to hover
+    gap_cause = "its log has gaps"
+    blind_cause = "the rest lies beside a gap, or turns faster than its fixes resolve"
 
     def __init__(self, track: Track, film: _sim.Film, body: _sim.Aircraft) -> None:
-        super().__init__(track, film, body, body.path.window)
+        super().__init__(
+            recorded_frames(track, body.name), film, body, float(track.read("/log/window"))
+        )
         self.steady_wind = self.recorded("wind")
         self.named = "mass" in body.airframe.figures
 
@@ -37,6 +42,34 @@ class LoggedFlight(Flight):
         if name not in self._figures and not self.named:
             raise MissingDataError(NAME_IT)
         return super().figures(name)
+
+    def keys_around(self, start: float, end: float) -> None:
+        return None
+
+    def doubt(self, per_acceleration: Series | float) -> Doubt | None:
+        """Its noise is allowed for in the limits."""
+        return None
+
+    def mean(
+        self, series: Series, where: Mask | bool = True, window: float | None = None
+    ) -> Series:
+        """Its force is already a mean over the window."""
+        return series
+
+    @cached_property
+    def force(self) -> Series:
+        return self.window_force
+
+    @cached_property
+    def demand(self) -> Demand:
+        demand = Demand(self, self.window, coordinated=False)
+        demand.has_nose &= self.airborne  # on the ground, a log's noise has no heading
+        return demand
+
+    @cached_property
+    def missing_frames(self) -> int:
+        """Those of gaps in flight."""
+        return int((self.cuts & self.airborne).sum())
 
     @cached_property
     def cuts(self) -> Mask:
@@ -52,11 +85,14 @@ class LoggedFlight(Flight):
         return ~self.cuts
 
     @cached_property
-    def whole_window(self) -> Mask:
-        reach = int(self.window / (2 * self.dt)) + 3
+    def unresolved(self) -> Mask:
+        """A window cannot reach across a gap or an end, nor resolve a wide swing of the path."""
         edges = self.cuts.copy()
         edges[[0, -1]] = True
-        return ~vectors.widen(edges, reach, reach)
+        swung = vectors.angle_between(*self.at_window_ends(self.flow)) > WIDEST_SWING
+        swung &= self.airborne & (vectors.norm(self.flow) >= self.slowest)
+        reach = int(self.window / (2 * self.dt)) + 3
+        return vectors.widen(edges | swung, reach, reach)
 
     @cached_property
     def position(self) -> Series:
@@ -73,24 +109,15 @@ class LoggedFlight(Flight):
 
     @cached_property
     def airborne(self) -> Mask:
-        return self.whole_window & ~self.recorded("on_ground").astype(bool)
-
-    @cached_property
-    def attitude_defined(self) -> Mask:
-        """Nor can a window resolve a path that swings far within it."""
-        swung = vectors.angle_between(*self.at_window_ends(self.flow)) > WIDEST_SWING
-        reach = int(self.window / self.dt)
-        return super().attitude_defined & ~vectors.widen(swung, reach, reach)
+        return ~self.recorded("on_ground").astype(bool)
 
     @cached_property
     def aloft(self) -> Mask:
         """Clear of the wind's gradient near the ground, and of doubt about where that ends."""
         frames = int(limit("log_circuit").value / self.dt)
-        return self.airborne & ~vectors.widen(
-            self.recorded("on_ground").astype(bool), frames, frames
-        )
+        return ~vectors.widen(~self.airborne, frames, frames)
 
-    def allowance(self, unit: str) -> float:
+    def allowance(self, unit: str) -> Series | float:
         """How far noise alone may carry a quantity in this unit."""
         sigmas = limit("log_sigmas").value
         if unit == "g":
@@ -98,55 +125,50 @@ class LoggedFlight(Flight):
         if unit == "deg/s":
             return np.degrees(sigmas * self.fidelity("load_noise") * 2**0.5 / self.window)
         wind = sigmas * max(self.fidelity("wind_noise"), limit("log_wind_noise").value)
-        known = self.fidelity("circles") > 0
-        return sigmas * self.fidelity("speed_noise") + (wind if known else limit("log_wind").value)
+        known = self.aloft & (self.fidelity("circles") > 0)
+        return sigmas * self.fidelity("speed_noise") + np.where(
+            known, wind, limit("log_wind").value
+        )
 
 
-def allowing_for_noise(
-    check: Callable[[Flight], list[Criterion]],
-) -> Callable[[LoggedFlight], list[Criterion]]:
+def allowing_for_noise(*parts: Part) -> tuple[Part, ...]:
     def allow(flight: LoggedFlight, criterion: Criterion) -> Criterion:
-        if criterion.quantity.startswith("error"):
-            return criterion
         room = flight.allowance(criterion.unit)
         return replace(
             criterion,
             limit=criterion.limit + (-room if criterion.floor else room),
-            source=f"{criterion.source}; with {room:.2g} {criterion.unit} for the log's noise",
-            where=criterion.where & (flight.airborne if criterion.unit == "g" else flight.aloft),
+            source=f"{criterion.source}; with {np.min(room):.2g} {criterion.unit} for noise",
+            where=criterion.where & flight.airborne,
+            blind=criterion.blind | flight.unresolved,
         )
 
-    def run(flight: LoggedFlight) -> list[Criterion]:
-        if flight.fidelity("sparse"):
-            interval = flight.fidelity("interval")
-            raise MissingDataError(f"fixes {interval:.0f} s apart are too sparse to resolve a turn")
-        return [allow(flight, criterion) for criterion in check(flight)]
+    def allowing(part: Part) -> Part:
+        def run(flight: LoggedFlight) -> list[Criterion]:
+            if flight.fidelity("sparse"):
+                interval = flight.fidelity("interval")
+                raise MissingDataError(
+                    f"fixes {interval:.0f} s apart are too sparse to resolve a turn"
+                )
+            return [allow(flight, criterion) for criterion in part(flight)]
 
-    return run
+        return run
+
+    return tuple(map(allowing, parts))
 
 
-def continuity(flight: LoggedFlight) -> list[Criterion]:
+def _rotation(flight: LoggedFlight) -> list[Criterion]:
     """How fast an unknown body may turn is unknown too."""
-    return [
-        each for each in integrity.continuity(flight) if flight.named or each.quantity != "rotation"
-    ]
+    return integrity.rotation(flight) if flight.named else []
 
 
-def _unknowable(reason: str) -> Callable[[LoggedFlight], list[Criterion]]:
-    def run(_: LoggedFlight) -> list[Criterion]:
-        raise MissingDataError(reason)
-
-    return run
-
-
-CHECKS = {
-    "continuity": continuity,
-    "coordinated-turn": attitude.coordinated_turn,
-    "load-factor": allowing_for_noise(envelope.load_factor),
-    "speed": allowing_for_noise(envelope.speed),
-    "roll-rate": allowing_for_noise(attitude.roll_rate),
-    "energy": _unknowable("a log does not say what the air, a tug or an engine gave"),
-    "clearance": _unknowable("a log does not say where the ground is"),
+# A log says neither what the air, a tug or an engine gave, nor where the ground is. So `energy`,
+# `airflow`, `ground-roll` and `clearance` do not apply.
+CHECKS: dict[str, tuple[Part, ...]] = {
+    "continuity": (integrity.jump, _rotation, integrity.agreement),
+    "coordinated-turn": (attitude.coordinated_turn,),
+    "load-factor": (*allowing_for_noise(envelope.pull, envelope.push), attitude.recorded_load),
+    "speed": allowing_for_noise(envelope.stall, envelope.never_exceed, envelope.manoeuvre),
+    "roll-rate": allowing_for_noise(handling.roll_rate),
 }
 
 
@@ -165,8 +187,9 @@ def fixes(track: Track) -> Check:
         source=share.source,
         quantity="garbled:",
         margin=1 - broken / most,
-        message=""
+        bound="maximum",
+        reason=""
         if broken <= most
-        else f"{tally.malformed} are malformed, {tally.spikes} are spikes and {tally.leaps} leap; "
-        "the log is garbled, so download it again",
+        else f"{tally.malformed} are malformed, {tally.spikes} are spikes and {tally.leaps} leap. "
+        "The log is garbled, so download it again.",
     )

@@ -91,7 +91,7 @@ def _section(report: Report) -> dict[str, object]:
     }
 
 
-def write_page(reports: Sequence[Report], path: str | PathLike[str]) -> None:
+def write_page(reports: Sequence[Report], path: str | PathLike[str], force: bool = False) -> None:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise WinglineError(f"{path}: a report goes to an .html file")
     for report in reports:
@@ -99,5 +99,5 @@ def write_page(reports: Sequence[Report], path: str | PathLike[str]) -> None:
     source = (files("wingline.validation") / "page.html").read_text(encoding="utf-8")
     template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
     page = template.render(reports=reports, sections=[_section(report) for report in reports])
-    with pending(path) as temporary:
+    with pending(path, force) as temporary:
         temporary.write_text(page, encoding="utf-8", errors="replace")

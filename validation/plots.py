@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from wingline.validation import attitude, energy, envelope
+from wingline.validation import attitude, energy, envelope, handling
 from wingline.validation.criteria import Criterion
 from wingline.validation.flight import Flight
 from wingline.validation.motion import MissingDataError, Motion
@@ -99,8 +99,12 @@ def route(flights: Sequence[Motion], checks: Sequence[Check] = ()) -> Figure:
         plan.plot(x[:1], -z[:1], "o", color=lines[-1].get_color(), markersize=4)
         height.plot(flight.time, y, color=lines[-1].get_color())
         for check in checks:
-            if check.body == flight.name and check.status == "fail" and check.span:
-                span = (flight.time >= check.span[0]) & (flight.time <= check.span[1])
+            if check.body == flight.name and check.status == "fail":
+                span = np.zeros(len(flight.time), dtype=bool)
+                for stretch in check.stretches:
+                    span[
+                        slice(*np.searchsorted(flight.time, [stretch.start, stretch.end + 1e-9]))
+                    ] = True
                 for axes, points in ((plan, (x, -z)), (height, (flight.time, y))):
                     axes.plot(*(part[span] for part in points), ".", color=RED, zorder=3)
     plan.set(title="From above", xlabel="east (m)", ylabel="north (m)")
@@ -118,10 +122,10 @@ def bank_against_theory(flight: Flight) -> Figure:
     (series, curve), (series_error, curve_error) = figure.subplots(
         2, 2, sharex="col", sharey="row", width_ratios=[1.75, 1], height_ratios=[3.2, 1]
     )
-    flight = flight.as_modelled
-    flying = flight.attitude_defined
-    bank, theory = np.degrees(flight.recorded("bank")), np.degrees(flight.theory_bank)
-    pull = norm(flight.flow) * flight.turn_rate
+    demand = flight.demand
+    flying = demand.has_bank & ~demand.breaks
+    bank, theory = np.degrees(flight.recorded("bank")), np.degrees(demand.theory_bank)
+    pull = norm(flight.velocity) * demand.turn_rate
 
     series.plot(flight.time, only(theory, flying), color=ORANGE, linewidth=4.5, label="theory")
     series.plot(flight.time, bank, color=BLUE, label="recorded")
@@ -140,10 +144,10 @@ def bank_against_theory(flight: Flight) -> Figure:
 
 
 def _load_panel(axes: Axes, flight: Flight) -> None:
-    most, least, *_ = envelope.load_factor(flight)
-    if flight.recorded("gust").any():
-        draw_line(axes, flight.time, only(most.values, most.where), "with gusts", SKY)
-    draw_line(axes, flight.time, only(flight.load, most.where), "manoeuvre", BLUE)
+    most, least = envelope.pull(flight)[0], envelope.push(flight)[0]
+    for gusty in envelope.gusts(flight)[:1]:
+        draw_line(axes, flight.time, gusty.values, "with gusts", SKY)
+    draw_line(axes, flight.time, only(flight.load, ~flight.unresolved), "manoeuvre", BLUE)
     _limit(axes, flight, most, "limits")
     _limit(axes, flight, least, None)
 
@@ -156,14 +160,14 @@ def _limit(axes: Axes, flight: Flight, criterion: Criterion, label: str | None) 
 def _speed_panel(axes: Axes, flight: Flight) -> None:
     speed = only(flight.equivalent_airspeed, flight.judged)
     draw_line(axes, flight.time, speed, "equivalent airspeed", BLUE)
-    stall = only(envelope.stall_speed(flight), flight.airborne)
+    stall = only(envelope.stall(flight)[0].limit, flight.airborne & ~flight.unresolved)
     draw_line(axes, flight.time, stall, "stall at this load; never-exceed", INK, "--")
     axes.axhline(flight.figure("never_exceed_speed"), color=INK, linestyle="--", linewidth=1.1)
 
 
 def _roll_panel(axes: Axes, flight: Flight) -> None:
-    (rate,) = attitude.roll_rate(flight)
-    draw_line(axes, flight.time, only(rate.values, rate.where), "needed", BLUE)
+    (rate,) = handling.roll_rate(flight)
+    draw_line(axes, flight.time, only(rate.values, rate.where & ~flight.unresolved), "needed", BLUE)
     _limit(axes, flight, rate, "full aileron")
 
 
@@ -182,7 +186,7 @@ def _energy_panel(axes: Axes, flight: Flight) -> None:
 
 def _drift_panel(axes: Axes, flight: Flight) -> None:
     (drift,) = attitude.reflight(flight)
-    draw_line(axes, flight.time, only(drift.values, drift.where), "judged", BLUE)
+    draw_line(axes, flight.time, only(drift.values, drift.where), "drift", BLUE)
     _limit(axes, flight, drift, "limit")
 
 
@@ -212,11 +216,18 @@ def panels(flight: Motion, checks: Sequence[Check], by_check: Mapping[str, Panel
             draw(axes, flight)
             legend_above(axes)
         except MissingDataError as lack:
-            axes.text(0.5, 0.5, f"Skipped: {lack}", ha="center", transform=axes.transAxes)
+            axes.text(
+                0.5, 0.5, f"Not judged, because {lack}", ha="center", transform=axes.transAxes
+            )
         for check in checks:
-            if (check.name, check.body) == (name, flight.name) and check.span:
-                colour = RED if check.status == "fail" else ORANGE
-                axes.axvspan(*check.span, color=colour, alpha=0.2, linewidth=1, zorder=0)
+            if (check.name, check.body) == (name, flight.name):
+                spans = [(each.start, each.end - each.start) for each in check.stretches]
+                style = {
+                    "color": RED if check.status == "fail" else ORANGE,
+                    "alpha": 0.2,
+                    "zorder": 0,
+                }
+                axes.broken_barh(spans, (0, 1), transform=axes.get_xaxis_transform(), **style)
     column[-1].set_xlabel("time (s)")
     return figure
 
@@ -235,7 +246,7 @@ def vn_diagram(flight: Flight) -> Figure:
         speed, flying = flight.equivalent_airspeed, flight.airborne
         gusty = flight.load + envelope.gust_load(flight)
     except MissingDataError as lack:
-        axes.text(0.5, 0.5, f"Skipped: {lack}", ha="center", transform=axes.transAxes)
+        axes.text(0.5, 0.5, f"Not drawn, because {lack}", ha="center", transform=axes.transAxes)
         return figure
     axes.fill_between(speeds, least, most, facecolor="#009e7314", edgecolor=INK, label="envelope")
     if flight.recorded("gust").any():

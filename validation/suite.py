@@ -1,7 +1,7 @@
 """Runs every check on a track."""
 
-from collections.abc import Callable
-from copy import copy
+from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -18,53 +18,56 @@ from wingline.validation import (
     energy,
     envelope,
     hall,
+    handling,
     insects,
     integrity,
     logged,
     swarm,
 )
 from wingline.validation.bird import BirdFlight
-from wingline.validation.criteria import Criterion, judge
+from wingline.validation.criteria import Part, judge
+from wingline.validation.cure_search import with_cures
 from wingline.validation.flight import Flight
-from wingline.validation.motion import MissingDataError, Motion
+from wingline.validation.motion import Motion
 from wingline.validation.result import Check, Report
+from wingline.validation.sampling import keyed_frames
 from wingline.validation.separation import Traffic
 from wingline.validation.swarm import SwarmFlight
 
-BodyCheck = Callable[[Any], list[Criterion]]
-
-BODY_CHECKS: dict[str, dict[str, BodyCheck]] = {
+BODY_CHECKS: dict[str, dict[str, tuple[Part, ...]]] = {
     "aircraft": {
-        "continuity": integrity.continuity,
-        "coordinated-turn": attitude.coordinated_turn,
-        "re-flight": attitude.reflight,
-        "load-factor": envelope.load_factor,
-        "speed": envelope.speed,
-        "roll-rate": attitude.roll_rate,
-        "energy": energy.energy,
-        "clearance": clearance.clearance,
+        "continuity": integrity.CONTINUITY,
+        "coordinated-turn": (attitude.coordinated_turn,),
+        "re-flight": (attitude.reflight,),
+        "load-factor": (envelope.pull, envelope.push, envelope.gusts, attitude.recorded_load),
+        "speed": (envelope.stall, envelope.never_exceed, envelope.manoeuvre),
+        "roll-rate": (handling.roll_rate,),
+        "airflow": (handling.airflow,),
+        "ground-roll": (handling.ground_roll,),
+        "energy": (energy.energy,),
+        "clearance": (clearance.clearance,),
     },
     "birds": {
-        "continuity": integrity.continuity,
-        "coordinated-turn": bird.coordinated_turn,
-        "bank-cap": bird.bank_cap,
-        "load-factor": bird.load_factor,
-        "speed": bird.speed,
-        "turn-radius": bird.turn_radius,
-        "wingbeat": bird.wingbeat,
-        "clearance": hall.clearance,
-        "pane": hall.pane,
+        "continuity": integrity.CONTINUITY,
+        "coordinated-turn": (bird.coordinated_turn,),
+        "bank-cap": (bird.bank_cap,),
+        "load-factor": (bird.load_factor,),
+        "speed": (bird.top_speed, bird.slowest_flight),
+        "turn-radius": (bird.turn_radius,),
+        "wingbeat": (bird.wingbeat,),
+        "clearance": (hall.clearance,),
+        "pane": (hall.pane,),
     },
     "swarm": {
-        "continuity": integrity.continuity,
-        "replay": swarm.replay,
-        "energy": swarm.energy,
-        "bounds": swarm.bounds,
-        "speed": insects.speed,
-        "acceleration": insects.acceleration,
-        "density": insects.density,
-        "spacing": insects.spacing,
-        "clearance": insects.clearance,
+        "continuity": integrity.CONTINUITY,
+        "replay": (swarm.replay,),
+        "energy": (swarm.energy,),
+        "bounds": (swarm.bounds,),
+        "speed": (insects.speed,),
+        "acceleration": (insects.acceleration,),
+        "density": (insects.density,),
+        "spacing": (insects.spacing,),
+        "clearance": (insects.clearance,),
     },
 }
 
@@ -103,37 +106,38 @@ def flights_of(track: TrackLike) -> list[Any]:
     film = _film_of(track)
     if track.logged:
         return [logged.LoggedFlight(track, film, body) for body in film.aircraft]
+    frames = keyed_frames(track, film.aircraft) if film.aircraft else []
     return [
-        *(Flight(track, film, body) for body in film.aircraft),
+        *(Flight(each, film, body) for each, body in zip(frames, film.aircraft, strict=True)),
         *(BirdFlight(track, film, body) for body in film.birds),
         *(SwarmFlight(track, film, body) for body in film.swarms),
     ]
 
 
-def _run(name: str, check: BodyCheck, flight: Motion) -> list[Check]:
-    try:
-        if not len(flight.time):
-            raise MissingDataError("its keys cover no frame of the film")
-        return judge(name, flight, check(flight))
-    except MissingDataError as lack:
-        return [Check(name, flight.name, "skipped", message=str(lack))]
-
-
-def validate(track: TrackLike) -> Report:
-    """Checks a track, or the track at a path. Raises WinglineError if it cannot be read."""
-    track = open_track(track)
-    flights = flights_of(track)
-    film, finite = flights[0].film, integrity.finite(track)
-    named = BODY_CHECKS[track.kind]
-    if track.logged:
-        named = dict(logged.CHECKS)
-    if track.kind != "swarm":  # clouds may pass through one another
-        named = named | {"separation": Traffic(flights).separation}
+def _judge_bodies(named: dict[str, tuple[Part, ...]], bodies: Sequence[Motion]) -> list[Check]:
+    if len(bodies) > 1 and bodies[0].track.kind != "swarm":  # clouds may pass through one another
+        named = named | {"separation": (Traffic(bodies).separation,)}
     verdicts: dict[str, list[Check]] = {name: [] for name in named}
     with np.errstate(all="ignore"):  # a value that is not finite fails; it need not warn too
-        for flight in flights:
-            own = copy(flight)  # so that what it works out is dropped before the next
-            for name, check in named.items():
-                verdicts[name] += _run(name, check, own)
-    whole = [finite, logged.fixes(track)] if track.logged else [finite]
-    return Report(track, (*whole, *chain(*verdicts.values()), integrity.determinism(track, film)))
+        for body in bodies:
+            own = body.apart()
+            for name, parts in named.items():
+                verdicts[name] += judge(name, own, parts)
+    return list(chain(*verdicts.values()))
+
+
+def validate(track: TrackLike, *, cures: bool = True) -> Report:
+    """Checks a track, or the track at a path. Raises WinglineError if it cannot be read.
+
+    With `cures`, it tries edits of a failing aircraft's keys, and reports one that passes.
+    """
+    track = open_track(track)
+    bodies = flights_of(track)
+    named = logged.CHECKS if track.logged else BODY_CHECKS[track.kind]
+    checks = [integrity.finite(track), *([logged.fixes(track)] if track.logged else [])]
+    checks += _judge_bodies(named, bodies)
+    if track.reproducible:
+        checks.append(integrity.determinism(track, bodies[0].film))
+    if cures and type(bodies[0]) is Flight:
+        checks = with_cures(checks, bodies, partial(_judge_bodies, named))
+    return Report(track, tuple(checks))

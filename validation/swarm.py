@@ -10,8 +10,10 @@ from wingline.track import Track
 from wingline.validation import vectors
 from wingline.validation.criteria import Criterion, at_most
 from wingline.validation.insects import Census, take_census
+from wingline.validation.integrity import AGAIN
 from wingline.validation.limits import limit
 from wingline.validation.motion import Motion
+from wingline.validation.sampling import recorded_frames
 from wingline.validation.vectors import Mask, Series, norm
 
 PILOT_STEP = 1 / 96  # s; the stick is read at each
@@ -19,7 +21,9 @@ PILOT_STEP = 1 / 96  # s; the stick is read at each
 
 class SwarmFlight(Motion):
     def __init__(self, track: Track, film: _sim.Film, body: _sim.Pilot) -> None:
-        super().__init__(track, film, body.name, body.species.figures, limit("window").value)
+        super().__init__(
+            recorded_frames(track, body.name), film, body.species.figures, limit("window").value
+        )
         self.type_name, self.feel = body.species.name, body.feel
         self.steady_wind = track.read("/farm/wind")[:, None]
 
@@ -29,12 +33,14 @@ class SwarmFlight(Motion):
         return np.concatenate([[False], changes[0] | changes[1]])
 
     @cached_property
-    def unbroken(self) -> Mask:
-        """Alive, and a whole window from any cut or end."""
+    def alive(self) -> Mask:
+        return self.recorded("alive") != 0
+
+    @cached_property
+    def near_cuts(self) -> Mask:
+        """Where a window would reach across one."""
         frames = int(self.window / 2 / self.dt) + 4
-        lost = self.cuts | (self.recorded("alive") == 0)
-        lost[[0, -1]] = True
-        return ~vectors.widen(lost, frames, frames)
+        return vectors.widen(self.cuts, frames, frames)
 
     @cached_property
     def census(self) -> Census:
@@ -52,14 +58,15 @@ def bounds(swarm: SwarmFlight) -> list[Criterion]:
     inside = np.minimum(farm.width / 2 - np.abs(x), farm.length / 2 - np.abs(z))
     source = "the scenario's [pilot] and [farm]"
 
-    def bound(quantity: str, values: Series, at: float, cure: str, floor: bool) -> Criterion:
-        return Criterion(quantity, values, at, "m", source, lambda _: cure, floor=floor, scale=10)
+    def bound(quantity: str, values: Series, at: float, problem: str, floor: bool) -> Criterion:
+        return Criterion(quantity, values, at, "m", source, problem, floor=floor, scale=10)
 
-    flare = "needs a longer flare"
     return [
-        bound("height", y, swarm.feel["floor"], flare, floor=True),
-        bound("height", y, swarm.feel["ceiling"], flare, floor=False),
-        bound("room to the edge", inside, 0, "needs a wider edge_margin, or less wind", floor=True),
+        bound("height", y, swarm.feel["floor"], "The pilot sinks below its floor.", floor=True),
+        bound(
+            "height", y, swarm.feel["ceiling"], "The pilot climbs above its ceiling.", floor=False
+        ),
+        bound("room to the edge", inside, 0, "The pilot leaves the farm.", floor=True),
     ]
 
 
@@ -84,8 +91,9 @@ def energy(swarm: SwarmFlight) -> list[Criterion]:
             feel["acceleration"] + slack.value,
             slack.unit,
             slack.source,
-            lambda frame: f"{'gains' if thrust[frame] > 0 else 'loses'} energy from nowhere",
-            swarm.unbroken,
+            lambda frame: f"The pilot {'gains' if thrust[frame] > 0 else 'loses'} too much energy.",
+            swarm.alive,
+            blind=swarm.near_cuts,
         )
     ]
 
@@ -105,12 +113,20 @@ def replay(swarm: SwarmFlight) -> list[Criterion]:
     reached = asked + (bank - asked) * np.exp(-swarm.dt / feel["bank_lag"])
     bank_error = np.degrees(np.abs(bank - np.roll(reached, 1)))
     free = ~vectors.widen(swarm.recorded("edge") > 0, 1, 1) & (row == np.roll(row, 1))
+    free[0] = False  # it has no frame before it
 
     turn = swarm.mean_over_window(bank) / most * feel["turn_rate_deg"]
     turn_error = np.abs(np.degrees(swarm.turn_rate_over(swarm.window)) - turn)
-    again = "the stick did not fly this; simulate the scenario again"
+    again = f"The stick did not fly this. {AGAIN}"
+    flown = {"where": swarm.alive, "blind": swarm.near_cuts}
     return [
         at_most("agreement", "stick error", stick_error, again),
-        at_most("replayed_bank", "bank error", bank_error, again, free & swarm.unbroken),
-        at_most("replayed_turn", "turn error", turn_error, again, swarm.unbroken),
+        at_most(
+            "replayed_bank",
+            "bank error",
+            bank_error,
+            again,
+            where=free & swarm.alive & ~swarm.near_cuts,
+        ),
+        at_most("replayed_turn", "turn error", turn_error, again, **flown),
     ]

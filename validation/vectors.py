@@ -63,3 +63,23 @@ def widen(mask: Mask, before: int, after: int) -> Mask:
     count = np.concatenate([[0], np.cumsum(mask)])
     frame = np.arange(len(mask))
     return count[np.minimum(frame + before + 1, len(mask))] > count[np.maximum(frame - after, 0)]
+
+
+def runs(mask: Mask) -> list[slice]:
+    """The unbroken runs of true frames."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return [slice(*pair) for pair in edges.reshape(-1, 2).tolist()]
+
+
+def running_max(values: Series, reach: int) -> Series:
+    """The largest within `reach` frames either side."""
+    wide, covered = np.pad(values, reach, mode="edge"), 1
+    while (step := min(covered, 2 * reach + 1 - covered)) > 0:
+        wide, covered = np.maximum(wide[:-step], wide[step:]), covered + step
+    return wide
+
+
+def heading_change(before: Series, after: Series) -> Series:
+    """From one velocity's heading to another's, positive to the right, within half a turn."""
+    ahead = before[0] * after[0] + before[2] * after[2]
+    return np.arctan2(before[0] * after[2] - before[2] * after[0], ahead)

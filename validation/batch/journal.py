@@ -16,13 +16,18 @@ Row = dict[str, Any]
 class Journal:
     """Keeps only each row's offset in memory."""
 
-    def __init__(self, file: BinaryIO, digest: str, count: int) -> None:
+    def __init__(self, file: BinaryIO, digest: str, count: int, force: bool) -> None:
         self._file = file
         self._offsets = array("q", bytes(8 * count))
         header = (json.dumps({"batch": digest}) + "\n").encode()
         file.seek(0)
         first = file.readline()
-        if not header.startswith(first):
+        if not (header.startswith(first) or first.startswith(b'{"batch": "') or force):
+            raise WinglineError(
+                f"{file.name}: this file exists, and Wingline did not write it; name another "
+                "output, or replace it with --force (force=True in Python)"
+            )
+        if first.startswith(b'{"batch": "') and not header.startswith(first):
             raise WinglineError(
                 f"{Path(file.name).parent}: it holds the results of another batch, or of this one "
                 "before it or its scenarios changed; name a new folder"
@@ -62,7 +67,7 @@ class Journal:
 
 
 @contextmanager
-def open_journal(folder: Path, digest: str, count: int) -> Iterator[Journal]:
+def open_journal(folder: Path, digest: str, count: int, force: bool) -> Iterator[Journal]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with (folder / "journal.jsonl").open("a+b") as file:
@@ -70,6 +75,6 @@ def open_journal(folder: Path, digest: str, count: int) -> Iterator[Journal]:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise WinglineError(f"{folder}: another batch is running in it") from None
-            yield Journal(file, digest, count)
+            yield Journal(file, digest, count, force)
     except OSError as error:
         raise WinglineError(f"{folder}: cannot go on: {error.strerror or error}") from error

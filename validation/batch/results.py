@@ -12,26 +12,31 @@ from wingline.output import pending
 from wingline.validation.batch.journal import Row
 from wingline.validation.batch.plan import Case
 from wingline.validation.batch.workers import Outcome
+from wingline.validation.result import verdict_of
 from wingline.validation.suite import CHECK_NAMES
 
-SEVERITY = ("fail", "waived", "pass", "skipped")  # a case takes the first that any body has
+RESULTS, SUMMARY = "results.csv", "summary.json"
+SEVERITY = ("fail", "skipped", "waived", "pass")  # a case takes the first that any body has
+STATUSES = {"passed": "pass", "failed": "fail", "incomplete": "incomplete"}
 
 
 def row_of(case: Case, outcome: Outcome, track: str) -> Row:
-    failures = [str(check) for check in outcome.checks if check.status == "fail"]
+    faults = [
+        check for status in SEVERITY[:2] for check in outcome.checks if check.status == status
+    ]
     row = {
         "case": case.number,
         "scenario": case.scenario,
         "seed": case.seed,
         **case.varied,
-        "status": "error" if outcome.error else "fail" if failures else "pass",
+        "status": "error" if outcome.error else STATUSES[verdict_of(outcome.checks)],
     }
     for name in CHECK_NAMES:
         checks = [check for check in outcome.checks if check.name == name]
         margins = [c.margin for c in checks if c.margin is not None and c.status != "waived"]
         row[name] = min((check.status for check in checks), key=SEVERITY.index, default=None)
         row[f"{name} margin"] = min(filter(math.isfinite, margins), default=None)
-    return row | {"message": outcome.error or next(iter(failures), ""), "track": track}
+    return row | {"message": outcome.error or str(next(iter(faults), "")), "track": track}
 
 
 def _cell(value: object) -> object:
@@ -43,14 +48,14 @@ def _cell(value: object) -> object:
     return value
 
 
-def write_results(rows: Iterable[Row], folder: Path) -> dict[str, Any]:
+def write_results(rows: Iterable[Row], folder: Path, force: bool) -> dict[str, Any]:
     """Writes results.csv and summary.json in one pass, and returns the summary."""
     statuses: Counter[str] = Counter()
     tallies = {name: Counter[str]() for name in CHECK_NAMES}
     least: dict[str, tuple[float, int]] = {}
     first_error = None
     with (
-        pending(folder / "results.csv") as path,
+        pending(folder / RESULTS, force) as path,
         path.open("w", newline="", encoding="utf-8") as file,
     ):
         table = csv.writer(file)
@@ -77,11 +82,12 @@ def write_results(rows: Iterable[Row], folder: Path) -> dict[str, Any]:
         "cases": statuses.total(),
         "passed": statuses["pass"],
         "failed": statuses["fail"],
+        "incomplete": statuses["incomplete"],
         "errors": statuses["error"],
         "pass_rate": statuses["pass"] / statuses.total(),
         "first_error": first_error,
         "checks": {name: summarise(name) for name in CHECK_NAMES},
     }
-    with pending(folder / "summary.json") as path:
+    with pending(folder / SUMMARY, force) as path:
         path.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
     return summary

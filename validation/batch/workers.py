@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from wingline import _sim
-from wingline.cluster import capacity, connect
+from wingline.cluster import POLL, capacity, connect
 from wingline.errors import WinglineError
 from wingline.validation.result import Check
 from wingline.validation.suite import validate
@@ -36,8 +36,9 @@ def run_case(number: int, scenario: str) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="wingline-") as folder:
         path = Path(folder) / "case.h5"
         _sim.rebuild_film(scenario, f"case {number}").record(path)
-        report = validate(path)
-        return Outcome(number, report.checks, track=None if report.passed else path.read_bytes())
+        report = validate(path, cures=False)
+        failed = report.verdict == "failed"
+        return Outcome(number, report.checks, track=path.read_bytes() if failed else None)
 
 
 def _drain(
@@ -48,7 +49,8 @@ def _drain(
 ) -> Iterator[Outcome]:
     """Keeps `room()` jobs in hand. If a pool breaks, `running` holds those that it took with it."""
     while True:
-        while len(running) < room() and (job := next(jobs, None)):
+        most = room()
+        while len(running) < most and (job := next(jobs, None)):
             try:
                 running[executor.submit(run_case, *job)] = job
             except BrokenProcessPool:
@@ -56,7 +58,7 @@ def _drain(
                 raise
         if not running:
             return
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        for future in wait(running, POLL, return_when=FIRST_COMPLETED).done:
             failure = future.exception()
             if isinstance(failure, BrokenProcessPool):
                 raise failure

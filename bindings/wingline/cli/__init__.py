@@ -1,4 +1,7 @@
-"""The `wingline` command. Exit 0: done. 1: a check failed. 2: bad input or a missing part."""
+"""The `wingline` command.
+
+Exit 0: done. 1: a check failed. 2: bad input or a missing part. 3: a verdict is incomplete.
+"""
 
 import io
 import signal

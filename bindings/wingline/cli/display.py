@@ -10,9 +10,10 @@ from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from wingline.validation import Report
+    from wingline.validation import Check, Report
 
 MOST_LISTED = 5  # of a log's flights and thermals
+MOST_STRETCHES = 20  # of a check
 LOG_INTERVAL = 10  # s between lines of progress, where there is no terminal to draw a bar on
 
 
@@ -44,8 +45,23 @@ def _table(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
+def _finding(check: "Check") -> list[str]:
+    """What there is to say under a check's row."""
+    if check.status == "pass":
+        return []
+    listed = (
+        check.stretches if check.stretches[1:] or any(each.keys for each in check.stretches) else ()
+    )
+    lines = [check.reason, *(f"  {stretch}" for stretch in listed[:MOST_STRETCHES])]
+    if listed[MOST_STRETCHES:]:
+        lines.append(
+            f"  and {len(listed) - MOST_STRETCHES} more; --json and --report give them all"
+        )
+    return [*lines, check.advice] if check.cure else lines
+
+
 def print_report(report: "Report") -> None:
-    print(f"{report.track.path}: {'PASSED' if report.passed else 'FAILED'} ({report.tally})")
+    print(report.headline, *report.notes, sep="\n")
     rows = [
         (
             check.status.upper() if check.status == "fail" else check.status,
@@ -53,13 +69,12 @@ def print_report(report: "Report") -> None:
             check.body or "",
             check.figures,
             check.when,
+            f"{check.share} judged" if check.judged < 1 else "",
         )
         for check in report.digest
     ]
     for check, line in zip(report.digest, _table(rows), strict=True):
-        print(line)
-        if check.status != "pass":
-            print(f"           {check.message}")
+        print(line, *_finding(check), sep="\n        ")
 
 
 def _place(position: Sequence[float]) -> str:
@@ -161,7 +176,7 @@ def print_summary(summary: dict[str, Any]) -> None:
 def print_batch(summary: dict[str, Any], folder: Path) -> None:
     print(
         "{passed} of {cases} cases passed ({pass_rate:.1%}); "
-        "{failed} failed, {errors} could not run".format(**summary)
+        "{failed} failed, {incomplete} are incomplete, {errors} could not run".format(**summary)
     )
     rows = [("check", "pass rate", "failed", "least margin")]
     for name, check in summary["checks"].items():

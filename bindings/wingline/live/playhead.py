@@ -3,13 +3,12 @@
 import math
 from bisect import bisect_right
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from wingline import _render
 from wingline.live.cameras import Orbit
-from wingline.live.reel import Reel
+from wingline.live.reel import Finding, Reel
 
 CAMERAS = ("film", "chase", "orbit")
 KEYS = (
@@ -26,14 +25,6 @@ KEYS = (
     ("Esc", "close"),
 )
 FAILURE_SHOWN = 0.5  # s either side of it
-
-
-def span_of(failure: dict[str, Any], duration: float) -> tuple[float, float]:
-    """One with no time is of the whole film."""
-    if failure["time"] is None:
-        return 0, duration
-    start, end = failure["span"] or [failure["time"]] * 2
-    return start, end
 
 
 class Playhead:
@@ -71,14 +62,14 @@ class Playhead:
         names = self._reel.track.names
         return names.index(self._name) if self._name in names else 0
 
-    def failures_here(self) -> list[dict[str, Any]]:
-        """The chosen body's come first."""
-        here = []
-        for failure in self._reel.failures or []:
-            start, end = span_of(failure, self._reel.track.duration)
-            if start - FAILURE_SHOWN <= self.time <= end + FAILURE_SHOWN:
-                here.append(failure)
-        return sorted(here, key=lambda failure: failure["body"] != self._name)
+    def findings_here(self) -> list[Finding]:
+        """Failures come first, and among them the chosen body's."""
+        here = (
+            each
+            for each in self._reel.findings
+            if each.start - FAILURE_SHOWN <= self.time <= each.end + FAILURE_SHOWN
+        )
+        return sorted(here, key=lambda each: (not each.failed, each.body != self._name))
 
     def advance(self, seconds: float) -> None:
         if self.playing:
@@ -117,8 +108,7 @@ class Playhead:
 
     def _next_failure(self) -> None:
         timed = {
-            round((each["time"] or 0) * self.fps): each["body"]
-            for each in self._reel.failures or []
+            min(round(each.worst * self.fps), self._last): each.body for each in self._reel.failures
         }
         if timed:
             frame = min(timed, key=lambda frame: (frame <= self.frame, frame))

@@ -1,10 +1,12 @@
 """The track that the viewer shows: made again when its scenario is saved, and checked meanwhile."""
 
 import json
+import math
 import os
 import subprocess
 import sys
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,42 @@ from wingline.scenario import load
 from wingline.track import Track
 
 TRACK_ENDINGS = (".h5", ".hdf5")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A stretch that fails, or a check that was not judged. Times count from the film's start."""
+
+    failed: bool
+    body: str | None
+    start: float
+    end: float
+    worst: float
+    words: str
+
+
+def _findings(check: dict[str, Any], track: Track) -> list[Finding]:
+    subject = " of ".join(filter(None, (check["name"], check["body"])))
+    whole = 0, track.duration, 0
+    if check["status"] == "skipped":
+        return [Finding(False, check["body"], *whole, f"Not judged: {subject}. {check['reason']}")]
+    if check["status"] != "fail":
+        return []
+    advice = check["message"].removeprefix(check["reason"])
+    share = f" The check judged {math.floor(100 * check['judged'])}% of the flight."
+    return [
+        Finding(
+            True,
+            check["body"],
+            # What happens outside the film is marked at its nearer end.
+            *(
+                min(max(each[key] - track.start, 0), track.duration)
+                for key in ("start", "end", "time")
+            ),
+            words=f"Failed: {subject}. {each['problem']}{advice}{share}",
+        )
+        for each in check["stretches"]
+    ] or [Finding(True, check["body"], *whole, f"Failed: {subject}. {check['message']}")]
 
 
 class Errand:
@@ -35,7 +73,7 @@ class Errand:
     def result(self) -> str:
         """What it printed. Raises its refusal."""
         code = self._process.wait()
-        if code not in (0, 1) or not (printed := self._out.read_text()):
+        if code not in (0, 1, 3) or not (printed := self._out.read_text()):
             lines = self._err.read_text().splitlines() or [f"it ended with {code}"]
             raise WinglineError(lines[-1].removeprefix("wingline: "))
         return printed
@@ -69,9 +107,21 @@ class Reel:
     def status(self) -> str:
         if self._simulation or self._validation:
             return "reloading" if self._simulation else "checking"
-        if self.failures is None:
-            return "not checked"
-        return f"{len(self.failures)} failed" if self.failures else "passed"
+        return self._verdict
+
+    @property
+    def failures(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.failed]
+
+    def _take(self, report: dict[str, Any]) -> None:
+        checks = report["checks"]
+        self.findings = [each for check in checks for each in _findings(check, self.track)]
+        failed = sum(check["status"] == "fail" for check in checks)
+        self._verdict = f"{failed} failed" if failed else report["verdict"]
+        if not failed:
+            self._verdict += "".join(f" given {each['key']}" for each in report["assumes"])
+        if (least := min(check["judged"] for check in checks)) < 1:
+            self._verdict += f", least share judged {math.floor(100 * least)}%"
 
     def _stamp(self) -> tuple[int, ...] | None:
         try:
@@ -82,7 +132,8 @@ class Reel:
 
     def _open(self) -> None:
         self.track, self.stage = Track(self._path), _render.Stage(self._path, None, {})
-        self.failures: list[dict[str, Any]] | None = None
+        self.findings: list[Finding] = []
+        self._verdict = "not checked"
         self.error = ""
         if self._validation:
             self._validation.drop()
@@ -111,8 +162,7 @@ class Reel:
                 self._open()
             if (errand := self._validation) and errand.ended:
                 self._validation = None
-                checks = json.loads(errand.result())["checks"]
-                self.failures = [check for check in checks if check["status"] == "fail"]
+                self._take(json.loads(errand.result()))
         except WinglineError as error:
             self.error = str(error)
             print(f"wingline: {error}", file=sys.stderr)

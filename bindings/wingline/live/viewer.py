@@ -10,7 +10,7 @@ from wingline import _window
 from wingline.filming import Pixels
 from wingline.live import panels
 from wingline.live.painter import Order, Painter
-from wingline.live.playhead import KEYS, Playhead, span_of
+from wingline.live.playhead import KEYS, Playhead
 from wingline.live.reel import Reel
 from wingline.readout import figures_at, figures_panel
 
@@ -117,23 +117,25 @@ class Viewer:
             panels.lay(window, panels.keys_panel(KEYS, unit), margin, margin)
         strip = figures_panel(figures_at(track, head.row, head.body), unit)
         panels.lay(window, strip, margin, floor - strip.height - unit)
-        if alarm := self._alarm():
-            notice = panels.message_panel(alarm, unit, True)
+        words, alarming = self._notice()
+        if words:
+            notice = panels.message_panel(words, unit, alarming)
             panels.lay(window, notice, width - margin - notice.width, margin)
 
         pace = (
             "paused" if not head.playing else "playing" if head.rate == 1 else f"at {head.rate:g}x"
         )
         state = f"{track.names[head.body][:24]}, {head.camera} camera, {pace}, {reel.status}"
-        clock, shot = f"{head.frame / head.fps:.2f} s", f"Shot {head.shot + 1}"
-        cuts = tuple((track.shots.start / track.duration).tolist())
-        spans = (span_of(each, track.duration) for each in reel.failures or [])
-        marks = tuple((start / track.duration, end / track.duration) for start, end in spans)
-        words = clock, f"{shot}  {track.shots.name[head.shot][:40]}", state
+        clock, shot = f"{track.start + head.frame / head.fps:.2f} s", f"Shot {head.shot + 1}"
+        cuts = tuple(((track.shots.start - track.start) / track.duration).tolist())
+        marks = tuple(
+            (each.start / track.duration, each.end / track.duration) for each in reel.failures
+        )
+        labels = clock, f"{shot}  {track.shots.name[head.shot][:40]}", state
         panels.lay(
             window,
             panels.timeline(
-                width, unit, cuts, marks, head.frame / head.fps / track.duration, words
+                width, unit, cuts, marks, head.frame / head.fps / track.duration, labels
             ),
             0,
             floor,
@@ -149,13 +151,11 @@ class Viewer:
             window.set_title(title)
             self._title = title
 
-    def _alarm(self) -> str:
+    def _notice(self) -> tuple[str, bool]:
+        """What to say over the picture, if anything, and whether it is an alarm."""
         if self._reel.error:
-            return f"{self._reel.error}. This is the last good version."
-        for failure in self._head.failures_here():
-            subject = " of ".join(filter(None, (failure["name"], failure["body"])))
-            return f"Failed: {subject}; {failure['message']}"
-        return ""
+            return f"{self._reel.error}. This is the last good version.", True
+        return next(((each.words, each.failed) for each in self._head.findings_here()), ("", False))
 
 
 def view(source: str, overrides: Mapping[str, str]) -> None:
