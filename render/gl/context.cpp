@@ -41,12 +41,14 @@ std::vector<EGLDeviceEXT> egl_devices() {
       throw Error("cannot render: EGL's ", library, " is missing", kCure);
     }
   }
-  std::array<EGLDeviceEXT, 64> devices{};
+  constexpr EGLint kMost = 64;
+  std::vector<EGLDeviceEXT> devices(kMost);
   EGLint count = 0;
   if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device")) {
-    eglQueryDevicesEXT(devices.size(), devices.data(), &count);  // software comes last
+    eglQueryDevicesEXT(kMost, devices.data(), &count);  // software comes last
   }
-  return {devices.begin(), devices.begin() + count};
+  devices.resize(static_cast<std::size_t>(count));
+  return devices;
 }
 
 /// EGL has one display for each device, which all the contexts of a process share.
