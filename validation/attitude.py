@@ -40,7 +40,7 @@ def _errors(flight: Flight) -> tuple[list[Criterion], Mask]:
             f"The recorded {name} is not the one that the path demands. {AGAIN}",
             where=known,
             blind=flight.unresolved,
-            doubt=Doubt(np.where(easing, 180, np.degrees(doubt)), ROUGH),
+            doubt=Doubt(np.where(easing, 180, np.degrees(doubt)), ROUGH, expected=True),
         )
         for name, error, doubt, known in parts
     ]
@@ -61,7 +61,7 @@ def recorded_load(flight: Flight) -> list[Criterion]:
         np.abs(dot(demand.force, flight.axes[1]) / G - flight.recorded("load_factor")),
         f"The recorded load is not the path's. {AGAIN}",
         where=demand.has_nose & flight.airborne & ~demand.breaks & ~flight.unresolved,
-        doubt=Doubt(demand.force_doubt / G, ROUGH),
+        doubt=Doubt(demand.force_doubt / G, ROUGH, expected=True),
         firm=True,
     )
     return [criterion] if (criterion.margins < 0).any() else []
@@ -104,7 +104,7 @@ def reflight(flight: Flight) -> list[Criterion]:
         norm(by_record - by_demand),
         f"The recorded bank and load do not fly this path. {AGAIN}",
         where=flying,
-        doubt=Doubt(doubt, ROUGH),
+        doubt=Doubt(doubt, ROUGH, expected=True),
     )
     own = norm(by_demand - flight.position)
     if own.max() > limit("drift").value:

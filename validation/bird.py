@@ -58,7 +58,7 @@ class BirdFlight(Motion):
     @property
     def launch_doubt(self) -> Doubt:
         cause = "the rest is so near an end of the film that it may be taking off or landing"
-        return Doubt(np.where(self.near_ends, np.inf, 0), cause)
+        return Doubt(np.where(self.near_ends, np.inf, 0), cause, expected=True)
 
     @cached_property
     def theory_bank(self) -> Series:

@@ -15,10 +15,19 @@ from wingline.validation.vectors import Mask, Series, runs
 
 @dataclass(frozen=True)
 class Doubt:
-    """How far a value may be out. A frame that is past its limit by less cannot be judged."""
+    """How far a value may be out. A frame that is past its limit by less cannot be judged.
+
+    One such frame leaves the whole check without a verdict, unless they are `expected`.
+    """
 
     size: Series | float
     cause: str  # follows "because"
+    expected: bool = False
+
+    def __add__(self, other: "Doubt") -> "Doubt":
+        """It goes by the cause of the larger."""
+        larger = max(self, other, key=lambda each: np.max(each.size))
+        return replace(larger, size=self.size + other.size)
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,12 @@ class Criterion:
     def doubtful(self) -> Mask | bool:
         if self.doubt is None:
             return False
-        return self.where & (self._room < 0) & (self._room >= -self.doubt.size)
+        past = self.where & (self._room < 0)
+        if not past.any():
+            return False
+        # Beside a frame that is surely past the limit, there is no doubt left.
+        run = np.cumsum(~past)
+        return past & (np.bincount(run, past & (self._room < -self.doubt.size))[run] == 0)
 
     @cached_property
     def unjudged(self) -> Mask:
@@ -154,6 +168,17 @@ def _coverage(
     return judged / max(frames + body.missing_frames, 1), max(causes, key=causes.__getitem__)
 
 
+def _open_question(body: Motion, criteria: Sequence[Criterion], unwaived: Mask) -> str:
+    """Says where a value first passes its limit by less than its doubt, if it does."""
+    for each in criteria:
+        if each.doubt and not each.doubt.expected and (frames := each.doubtful & unwaived).any():
+            return (
+                f"At {body.time[frames.argmax()]:.2f} s the {each.quantity} is too near its limit "
+                f"to tell, because {each.doubt.cause}."
+            )
+    return ""
+
+
 def judge(name: str, body: Motion, parts: Sequence[Part]) -> list[Check]:
     """One verdict for each waiver that is needed, and one for the rest of the flight.
 
@@ -192,10 +217,15 @@ def judge(name: str, body: Motion, parts: Sequence[Part]) -> list[Check]:
         return []
     share, cause = coverage
     check = _finding(name, body, criteria, margins)
-    if not (check and check.status == "fail") and share < limit("least_judged").value:
-        check = replace(check or Check(name, body.name, "pass"), status="skipped", judged=share)
-        reason = f"Only {check.share} of the flight could be judged, because {cause}."
-        check = replace(check, reason=f"It cannot be judged, because {lack}." if lack else reason)
+    if not (check and check.status == "fail"):
+        unsure = replace(check or Check(name, body.name, "pass"), status="skipped", judged=share)
+        if lack:
+            check = replace(unsure, reason=f"It cannot be judged, because {lack}.")
+        elif reason := _open_question(body, criteria, unwaived):
+            check = replace(unsure, reason=reason)
+        elif share < limit("least_judged").value:
+            reason = f"Only {unsure.share} of the flight could be judged, because {cause}."
+            check = replace(unsure, reason=reason)
     if check:
         needs = (need for each in criteria for need in each.assumes)
         assumes = tuple(

@@ -118,7 +118,7 @@ class _Candidates:
         """Of the keys after the worst moment."""
         times, around = self._flight.key_times, self._flight.keys_around(*[check.time or 0] * 2)
         if self._last > 2 and around and (first := around[1]) > 1:
-            for share in (0.1, 0.25, 0.5, 1, 2, -0.2, -0.4):
+            for share in (0.1, 0.25, 0.5, 1, 2, 4, -0.2, -0.4):
                 seconds = _rounded_up(share * (times[first - 1] - times[first - 2]))
                 yield cures.Delay(first, self._last, seconds)
 

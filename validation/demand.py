@@ -119,9 +119,15 @@ class Demand:
 
     @cached_property
     def has_bank(self) -> Mask:
-        """Near 0 g, the roll is held."""
-        known = self._flight.airborne & self.has_nose & (norm(self.lift) >= WEAKEST_BANKED)
-        if self.coordinated:
+        """Near 0 g the roll is held, and it is bridged where a window holds both pull and push."""
+        flight = self._flight
+        known = flight.airborne & self.has_nose & (norm(self.lift) >= WEAKEST_BANKED)
+        if not self.coordinated:
+            brief = across(flight.force, self.nose)
+            turned = np.append(False, dot(brief[:, 1:], brief[:, :-1]) <= 0)
+            reach = self._frames(0.5 + BREAK_REACH)
+            known &= ~vectors.widen(turned | flight.is_faint(brief), reach, reach)
+        else:
             known &= np.abs(self.nose[1]) <= STEEPEST_COORDINATED
             known &= np.abs(self.turn_rate) * self._seconds <= WIDEST_COORDINATED
         return known
@@ -141,7 +147,8 @@ class Demand:
         )
         broken |= swing > FASTEST_SWING * flight.dt / self.window
         reach = self._frames(BREAK_REACH)
-        return vectors.widen(np.append(False, broken), reach + 1, reach)
+        held = flight.airborne & ~self.has_bank
+        return vectors.widen(np.append(False, broken) | held, reach + 1, reach)
 
     def easing(self, agrees: Mask) -> Mask:
         """From each break until the attitude `agrees` for good, or has had the time to."""

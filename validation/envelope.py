@@ -120,11 +120,11 @@ def never_exceed(flight: Flight) -> list[Criterion]:
     """Frames that are too far apart to give a velocity still give a mean, which may be too fast."""
     most, source = flight.figure("never_exceed_speed"), flight.source("never_exceed_speed")
     try:
-        speed = flight.equivalent_airspeed
+        speed, doubt = flight.equivalent_airspeed, flight.doubt(flight.window)
     except MissingDataError:
-        speed = flight.equivalent(flight.chord_velocity - flight.recorded("wind"))
+        speed, doubt = flight.equivalent(flight.chord_velocity - flight.recorded("wind")), None
     problem = "It is faster than the airframe's never-exceed speed."
-    return [Criterion("airspeed", speed, most, "m/s", source, problem, doubt=flight.doubt(0.5))]
+    return [Criterion("airspeed", speed, most, "m/s", source, problem, doubt=doubt)]
 
 
 def manoeuvre(flight: Flight) -> list[Criterion]:

@@ -11,12 +11,17 @@ from wingline.validation.demand import Demand
 from wingline.validation.limits import limit
 from wingline.validation.motion import Motion, differentiate
 from wingline.validation.sampling import LEAST_RATE, Frames
-from wingline.validation.vectors import UP, G, Mask, Series, across, dot, norm, unit
+from wingline.validation.vectors import UP, G, Mask, Series, across, dot, norm, running_max, unit
 
 SEA_LEVEL_DENSITY = 1.225  # kg/m3
 WEAKEST_LIFT = 0.25 * G  # below this the lift has no direction worth checking
 SLOWEST_FLIGHT = 1.0  # m/s, likewise
 GROUND_CONTACT = 1e-3  # m
+PASSING_TIME = 0.125  # s; a lift that changes by its own size in this is passing through 0 g
+STRONGEST_PASSING = 0.9 * G  # unless it is stronger than this
+DENSE_GAP = 0.5  # s; keys further apart do not sample a flight, but define it
+SPARSE_KEYS = "its keys are too far apart for so quick a change"
+LOOSE_END = 1 / 6  # s
 
 
 class Flight(Motion):
@@ -54,10 +59,15 @@ class Flight(Motion):
     def mean(
         self, series: Series, where: Mask | bool = True, window: float | None = None
     ) -> Series:
-        """Over the window about each frame, of the frames `where`. At an end it slides inward."""
+        """Over the window about each frame, of the frames `where`.
+
+        At an end it slides inward. The usual window also stops a moment short of the end, where a
+        curve's bend rests on keys to one side only.
+        """
         count = len(self.time)
         width = min(max(round((window or self.window) / self.dt), 1), count - 1)
-        first = np.clip(np.arange(count) - width // 2, 0, count - 1 - width)
+        trim = 0 if window else min(round(LOOSE_END / self.dt), (count - 1 - width) // 2)
+        first = np.clip(np.arange(count) - width // 2, trim, count - 1 - width - trim)
 
         def total(values: Series) -> Series:
             sums = np.cumsum(values) - values / 2
@@ -76,16 +86,33 @@ class Flight(Motion):
     def force(self) -> Series:
         return self.acceleration + UP * G
 
-    def doubt(self, per_acceleration: Series | float) -> Doubt | None:
-        """What rounded keys leave unknown of a value, given its change for each m/s2."""
+    @cached_property
+    def _blur(self) -> Doubt:
+        """What its keys leave unknown of an acceleration's mean over the window."""
         rounding = self.film.key_list(self.index).rounding if self.track.reproducible else 0
-        if not rounding:
-            return None
         from_end = np.minimum(self.time - self.time[0], self.time[-1] - self.time)
         inside, at_end = limit("rounding_inside").value, limit("rounding_at_end").value
-        size = rounding * np.interp(from_end, [self.window, 3 * self.window], [at_end, inside])
-        cause = f"its keys are rounded to {rounding:.1g} m; export them with more decimals"
-        return Doubt(size * per_acceleration, cause)
+        rounded = Doubt(
+            rounding * np.interp(from_end, [self.window, 3 * self.window], [at_end, inside]),
+            f"its keys are rounded to {rounding:.1g} m; export them with more decimals",
+        )
+        # The curve errs to either side in turn, so most of that leaves a mean.
+        return rounded + Doubt(self.curve_error / 4, SPARSE_KEYS)
+
+    def doubt(self, per_acceleration: Series | float) -> Doubt | None:
+        """Of a mean that changes by this much for each m/s2."""
+        return Doubt(self._blur.size * per_acceleration, self._blur.cause)
+
+    @cached_property
+    def curve_error(self) -> Series | float:
+        """How far a cubic through dense keys may miss the acceleration of the flight they sample."""
+        gap = np.median(np.diff(self.key_times))
+        if gap > DENSE_GAP or len(self.key_times) < 4:
+            return 0
+        before, after = self.at_window_ends(self.force, 2 * gap)
+        return running_max(
+            norm(before - 2 * self.force + after) / 24, round(self.window / 2 / self.dt)
+        )
 
     @cached_property
     def airborne(self) -> Mask:
@@ -120,6 +147,15 @@ class Flight(Motion):
         """The specific force that the wing must give to fly the path."""
         return across(self.force, unit(self.air_velocity))
 
+    def is_faint(self, lift: Series) -> Mask:
+        """Where a lift is too near 0 g for its direction to show the roll."""
+        change = norm(np.gradient(lift, self.dt, axis=1)) * PASSING_TIME
+        return norm(lift) < np.clip(change, WEAKEST_LIFT, STRONGEST_PASSING)
+
+    @cached_property
+    def faint(self) -> Mask:
+        return self.is_faint(self.lift)
+
     @cached_property
     def instant_load(self) -> Series:
         """Negative if the wing pushes the body down.
@@ -129,7 +165,7 @@ class Flight(Motion):
         """
         size = norm(self.lift)
         flips = np.append(False, dot(self.lift[:, 1:], self.lift[:, :-1]) <= 0)
-        stretch = np.cumsum(flips | (size < WEAKEST_LIFT) | ~self.airborne | self.unresolved)
+        stretch = np.cumsum(flips | self.faint | ~self.airborne | self.unresolved)
         votes = np.bincount(stretch, dot(unit(self.lift), self.axes[1]))
         return np.copysign(size, votes[stretch]) / G
 

@@ -2,39 +2,63 @@
 
 import numpy as np
 
-from wingline.validation.criteria import Criterion, at_most
-from wingline.validation.flight import GROUND_CONTACT, WEAKEST_LIFT, Flight
-from wingline.validation.vectors import UP, G, Series, across, cross, dot, norm, unit
+from wingline.validation.criteria import Criterion, Doubt, at_most
+from wingline.validation.flight import GROUND_CONTACT, SPARSE_KEYS, WEAKEST_LIFT, Flight
+from wingline.validation.limits import limit
+from wingline.validation.vectors import (
+    UP,
+    G,
+    Mask,
+    Series,
+    across,
+    cross,
+    dot,
+    norm,
+    running_max,
+    unit,
+)
 
 
 def _turn_about(axis: Series, start: Series, end: Series) -> Series:
     return np.arctan2(dot(cross(start, end), axis), dot(across(start, axis), end))
 
 
-def _roll_angle(flight: Flight) -> Series:
-    """How far the lift has swung about the path since the start, in radians.
+def _roll_angle(flight: Flight, shown: Mask) -> Series:
+    """How far the wing has rolled about the path, in radians.
 
-    A wing can push either way, so half a turn counts as none. Where the lift is too weak to show
-    the roll, it is the least that joins the moments either side.
+    Between the frames in which its lift has `shown` that, it is the least roll that joins them.
     """
     ahead = unit(flight.air_velocity)
-    lift = np.where(flight.airborne, flight.lift, across(UP * G, ahead))
+    lift = np.where(
+        flight.airborne, flight.lift * np.sign(flight.instant_load), across(UP * G, ahead)
+    )
     # The recorded up axis serves only as a mark to measure from, and its own roll is added back.
     mark = unit(across(flight.axes[1], ahead))
     steps = _turn_about(unit(ahead[:, 1:] + ahead[:, :-1]), mark[:, :-1], mark[:, 1:])
     angle = np.append(0, np.cumsum(steps)) + _turn_about(ahead, mark, lift)
-    shown = (norm(lift) >= WEAKEST_LIFT) & (norm(flight.air_velocity) >= flight.slowest)
     if not shown.any():
         return np.zeros(len(flight.time))
-    return np.interp(flight.time, flight.time[shown], np.unwrap(angle[shown], period=np.pi))
+    return np.interp(flight.time, flight.time[shown], np.unwrap(angle[shown]))
+
+
+def _roll_doubt(flight: Flight) -> Doubt:
+    """The weaker the lift, the further a small error of it swings its direction."""
+    lift, reach = norm(flight.lift), round(flight.window / 2 / flight.dt)
+    swing = np.degrees(2 / np.maximum(lift, WEAKEST_LIFT)) / flight.window  # for each m/s2
+    near_zero = limit("lift_doubt").value * G * (flight.faint | (lift < 2 * WEAKEST_LIFT))
+    doubt = Doubt(running_max(swing * near_zero, reach), "near 0 g, positions hardly show a roll")
+    doubt += Doubt(running_max(swing, reach) * flight.curve_error, SPARSE_KEYS)
+    rounded = flight.doubt(running_max(swing, reach))
+    return doubt + rounded if rounded else doubt
 
 
 def roll_rate(flight: Flight) -> list[Criterion]:
     """How fast the path's lift swings about the nose. Full aileron gives a fixed helix angle."""
     helix, speed = flight.figure("roll_helix"), norm(flight.air_velocity)
-    rate = np.abs(flight.mean(np.gradient(_roll_angle(flight), flight.dt)))
+    shown = ~(flight.faint & flight.airborne) & (speed >= flight.slowest)
+    joined = np.logical_or.accumulate(shown) & np.logical_or.accumulate(shown[::-1])[::-1]
+    rate = np.abs(flight.mean(np.gradient(_roll_angle(flight, shown), flight.dt)))
     ability = 2 * helix * flight.mean(speed) / flight.figure("span")
-    lift = np.maximum(flight.mean(norm(flight.lift)), WEAKEST_LIFT)
     return [
         Criterion(
             "roll rate",
@@ -44,8 +68,8 @@ def roll_rate(flight: Flight) -> list[Criterion]:
             flight.source("roll_helix"),
             "The bank changes faster than full aileron can roll it.",
             flight.airborne & (speed >= flight.slowest),
-            blind=flight.unresolved,
-            doubt=flight.doubt(np.degrees(2 / lift) / flight.window),
+            blind=flight.unresolved | ~joined,
+            doubt=_roll_doubt(flight),
         )
     ]
 

@@ -61,7 +61,7 @@ def take_census(swarm: "SwarmFlight") -> Census:
         flying = np.logical_and.reduce([high for _, high in last])
         if flying.sum() >= FEWEST_FLYING and swarm.recorded("alive")[frame]:
             found["flying"] = 1
-            if np.isnan(census["spacing"][frame]):
+            if frame % (stride * STRIDES_A_SURVEY) == 0:
                 for name, value in _survey(places[last[-1][1]]).items():
                     census[name][frame : frame + stride * STRIDES_A_SURVEY] = value
             if len(last) == 3:

@@ -25,6 +25,7 @@ class LoggedFlight(Flight):
     """It is judged over its attitude's own window, and never in or beside a gap."""
 
     slowest = 6.0  # m/s; a little slower, a logged aircraft is taken to hover
+    curve_error = 0
     gap_cause = "its log has gaps"
     blind_cause = "the rest lies beside a gap, or turns faster than its fixes resolve"
 

@@ -40,7 +40,7 @@ def _axes(track: Track) -> dict[str, tuple[str, ...]]:
     shapes = {
         field: track.shape(f"/{track.kind}/{field}")
         for field in dir(track.group(track.kind))
-        if field not in ("name", "type")
+        if field != "name"
     }
     return {
         field: ("time", "name", *map(COMPONENTS.__getitem__, shape[2:])) if shape[1:] else ("name",)
@@ -83,6 +83,8 @@ def to_pandas(track: Track) -> "DataFrame":
     }
     units = {"time": "s"}
     for field, axes in _axes(track).items():
+        if field == "type":  # text, which would get in the way of a table's arithmetic
+            continue
         values = track.read(path := f"/{track.kind}/{field}")
         parts = [f"{field}_{part}" for part in axes[2]] if axes[2:] else [field]
         rows = np.tile(values, frames) if values.ndim == 1 else values

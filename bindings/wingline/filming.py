@@ -60,7 +60,11 @@ class Look:
 
     @staticmethod
     def of(
-        quality: str, size: Size | None, flash: float | None, pins: Pins | None, device: Device = None
+        quality: str,
+        size: Size | None,
+        flash: float | None,
+        pins: Pins | None,
+        device: Device = None,
     ) -> "Look":
         _load_renderer()
         lists = {name: np.ravel(value).tolist() for name, value in (pins or {}).items()}

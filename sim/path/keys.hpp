@@ -14,6 +14,9 @@ struct Key {
   std::optional<Vec3> velocity;  // m/s; the curve chooses it if absent
 };
 
+/// Keys that are no further apart than this were exported by a program, not placed by hand.
+inline constexpr double kDenseGap = 0.5 + 1e-3;  // s; chosen
+
 /// In order of time. Two neighbours at one place make a hold.
 using Keys = std::vector<Key>;
 

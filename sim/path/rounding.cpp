@@ -13,7 +13,6 @@ namespace wingline {
 namespace {
 
 // All chosen, not measured.
-constexpr double kDenseGap = 0.5 + 1e-3;  // s; keys further apart are taken as placed by hand
 constexpr std::size_t kFewestDense = 12;
 constexpr double kLeastRipple = 1e-3;  // m/s2; rounding that makes less than this is left in
 constexpr double kShortestHold = 1;    // s; equal keys that last less may be a slow, rounded crawl

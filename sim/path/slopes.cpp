@@ -29,7 +29,14 @@ Vec3 end_slope(const std::array<const Key*, 4>& keys) {
   // The two accelerations stand a third of the span apart; their angle gives the rate of turn.
   // Past a quarter turn they tell of a reversal, not a circle, and the fit fades to a cubic.
   const double angle = portable::atan2(first.cross(second).norm(), first.dot(second));
-  const double turn = 3 * std::min(angle, kPi / 2 - angle / 2);
+  double turn = 3 * std::min(angle, kPi / 2 - angle / 2);
+  // Among dense keys the acceleration may swing round in a roll, while the path itself barely
+  // turns.
+  if (std::abs(t[3]) <= 3 * kDenseGap) {
+    const Vec3 from = place(1) - place(0);
+    const Vec3 to = place(3) - place(2);
+    turn = std::min(turn, 3 * portable::atan2(from.cross(to).norm(), from.dot(to)));
+  }
   const bool cubic = turn < 0.01;
   const double rate = std::min(turn, kPi) / t[3];
   const auto even = [&](std::size_t i) {
@@ -178,7 +185,10 @@ class AxisSpline {
     for (std::size_t i = 2; i + 2 <= last_; ++i) {
       const auto [least, most] =
           std::minmax({secants_[i - 2], secants_[i - 1], secants_[i], secants_[i + 1]});
-      if (least >= 0 || most <= 0) {
+      // Dense keys sample a smooth motion, which may well graze 0 between them.
+      const bool dense =
+          std::max({widths_[i - 2], widths_[i - 1], widths_[i], widths_[i + 1]}) <= kDenseGap;
+      if (!dense && (least >= 0 || most <= 0)) {
         if (secants_[i - 1] != 0) bound(i, secants_[i - 1], secants_[i] != 0);
         if (secants_[i] != 0) bound(i, secants_[i], secants_[i - 1] != 0);
       }

@@ -8,7 +8,7 @@ namespace wingline {
 
 /// The velocity at each of two or more keys. Given velocities are kept. The rest are those of the
 /// C2 cubic spline, which keeps turns round, except where that would overshoot a hold, a level
-/// stretch, the ground, or the keys of a run that is monotone for two keys either side, or
+/// stretch, the ground, or the keys of a sparse run that is monotone for two keys either side, or
 /// would move backward along a piece whose keys go on forward.
 std::vector<Vec3> key_slopes(const Keys& keys);
 

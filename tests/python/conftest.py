@@ -14,11 +14,12 @@ settings.load_profile("seeded")
 
 BIN = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
+CASES = ROOT / "tests/cases/flights"
 SMALLEST = """\
 [[aircraft]]
 name = "A"
 airframe = "ls4"
-keys = [[0, 0, 500, 0], [10, 300, 492, 0], [20, 500, 484, 200]]
+keys = [[0, 0, 500, 0], [10, 300, 485, 0], [20, 520, 460, 150]]
 """
 
 

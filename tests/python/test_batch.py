@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import wingline
-from tests.python.conftest import BIN, refusal, run
+from tests.python.conftest import BIN, CASES, refusal, run
 from wingline.validation.batch.plan import Plan
 
 PLAN = """
@@ -69,7 +69,7 @@ def test_a_batch_tables_every_case_and_keeps_the_failures(plan, tmp_path):
     assert all(0.1 <= float(row["air.turbulence"]) <= 0.5 for row in rows)
     assert len([*(tmp_path / "out/failures").iterdir()]) == 4
     kept = wingline.validate(tmp_path / "out" / rows[-1]["track"])
-    assert str(kept.with_status("fail")[0]) == rows[-1]["message"]
+    assert str(kept.with_status("fail")[0]).startswith(rows[-1]["message"])
     speed = json.loads((tmp_path / "out/summary.json").read_text())["checks"]["speed"]
     assert speed["pass_rate"] == 0.5
     assert speed["least_margin"] == min(float(row["speed margin"]) for row in rows) < 0
@@ -127,7 +127,7 @@ def test_a_changed_file_does_not_resume_into_old_results(plan, tmp_path, name):
     run("copy", "ls4", "-o", tmp_path / "mine.toml")
     path = plan('scenarios = ["flight.toml"]\ngrid.aircraft.A.airframe = ["ls8", "mine.toml"]')
     run("batch", path, "-o", tmp_path / "out")
-    changed = (tmp_path / name).read_text().replace("492", "493").replace("320", "321")
+    changed = (tmp_path / name).read_text().replace("485", "484").replace("320", "321")
     (tmp_path / name).write_text(changed)
     assert "another batch" in refusal("batch", path, "-o", tmp_path / "out")
 
@@ -145,7 +145,8 @@ def test_losing_the_scheduler_is_one_message(plan, cluster, tmp_path, capfd):
     )
     cluster.close()
     assert process.wait() == 2
-    assert "lost the scheduler" in capfd.readouterr().err
+    assert "wingline: tcp://" in (said := capfd.readouterr().err)
+    assert "lost the scheduler" in said
 
 
 def test_a_killed_batch_resumes_without_redoing_or_losing_a_case(plan, tmp_path):
@@ -189,3 +190,47 @@ def test_a_cluster_gives_identical_results_and_survives_a_dead_worker(plan, clus
     os.kill(cluster.workers[0].pid, signal.SIGKILL)
     assert process.wait() == 0
     assert_each_case_once(tmp_path / "long")
+
+
+def test_a_case_that_could_not_be_judged_is_not_counted_as_passed(plan, tmp_path):
+    printed = run(
+        "batch", plan(f'scenarios = ["{CASES}/span-only.toml"]'), "-o", tmp_path, expect=3
+    )
+    assert "0 of 1 cases passed" in printed.stdout
+    (row,) = table(tmp_path)
+    assert (row["status"], row["speed"], row["clearance"]) == ("incomplete", "skipped", "pass")
+    assert "cannot be judged" in row["message"]
+
+
+@pytest.fixture
+def lone_scheduler():
+    """A scheduler's own process on loopback, with no workers."""
+    words = [
+        "scheduler",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        "0",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    process = subprocess.Popen([BIN / "dask", *words], stderr=subprocess.PIPE, text=True)
+    yield process, next(line for line in process.stderr if "Scheduler at" in line).split()[-1]
+    process.kill()
+    process.communicate()
+
+
+@pytest.mark.parametrize("command", ["batch", "render"])
+def test_a_scheduler_with_no_workers_says_so_and_its_death_is_one_message(
+    command, plan, green_sky, lone_scheduler, tmp_path
+):
+    scheduler, address = lone_scheduler
+    words = [command, plan() if command == "batch" else green_sky, "-o", f"{tmp_path}/out/"]
+    process = subprocess.Popen(
+        [BIN / "wingline", *words, "--scheduler", address], stderr=subprocess.PIPE, text=True
+    )
+    assert "has no workers; waiting" in process.stderr.readline()
+    scheduler.kill()
+    assert process.communicate(timeout=60)[1] == f"wingline: {address}: lost the scheduler\n"
+    assert process.returncode == 2

@@ -25,9 +25,23 @@ def test_validate_prints_one_object_a_track_and_exits_1_on_a_failure(green_sky, 
     lines = run("validate", green_sky, fly(STALLED), "--json", expect=1).stdout.splitlines()
     good, bad = map(json.loads, lines)
     assert (good["track"], good["passed"], bad["passed"]) == (str(green_sky), True, False)
-    keys = {"name", "body", "status", "worst", "limit", "unit", "time", "source"}
+    assert (good["verdict"], bad["verdict"]) == ("passed", "failed")
+    keys = {
+        "judged",
+        "stretches",
+        "span",
+        "message",
+        "name",
+        "body",
+        "status",
+        "worst",
+        "limit",
+        "unit",
+        "time",
+        "source",
+    }
     assert all(check.keys() >= keys for check in good["checks"] + bad["checks"])
-    assert "needs 20 m/s" in run("validate", fly(STALLED), expect=1).stdout
+    assert "airspeed 9.76 m/s, minimum 18.9" in run("validate", fly(STALLED), expect=1).stdout
 
 
 def test_info_reports_the_sky_and_the_ships(green_sky):
@@ -48,12 +62,13 @@ def test_a_copied_scenario_is_the_shipped_film(green_sky, tmp_path):
 def test_bad_input_gets_one_message_and_loses_nothing(green_sky, scenario, tmp_path):
     source, old = scenario(), tmp_path / "old.h5"
     old.write_text("old")
+    assert "did not write it" in refusal("simulate", source, "-o", old)
     assert "no shipped film of that name (" in refusal("simulate", "green", "-o", old)
     assert "KEY=VALUE" in refusal("simulate", source, "-o", old, "--set", "air")
     assert "film.fps is -1" in refusal("simulate", source, "-o", old, "--fps", -1)
     assert "WINGLINE_SIMD" in refusal("simulate", source, "-o", old, WINGLINE_SIMD="avx")
     assert "this is the input" in refusal("simulate", source, "-o", source)
-    assert "an .html file" in refusal("validate", "--report", old, green_sky)
+    assert "an .html file" in refusal("validate", "--report", old, green_sky, "--force")
     assert "a scenario's or a log's name" in refusal("simulate", "green-sky", "-o", source)
     assert "a folder" in refusal("simulate", source, "-o", tmp_path)
     assert "cannot write" in refusal("simulate", source, "-o", old / "track.h5")
@@ -90,7 +105,7 @@ def test_the_report_is_self_contained_and_names_stay_text(fly, tmp_path):
     assert len(sources) == 3
     assert all(source.startswith("data:image/png") for source in sources)
     assert name in words
-    assert tags.index("h1") < tags.index("img") < tags.index("table")
+    assert tags.index("h1") < tags.index("img") < len(tags) - tags[::-1].index("table")
 
 
 @pytest.mark.parametrize("name", ["_sim", "_render", "_window"])

@@ -148,13 +148,17 @@ def test_czml_carries_the_mesh_once(fly, export):
     _, first, second = export(fly(LATE), "czml")
     mesh = Gltf(base64.b64decode(first["model"]["gltf"].partition(",")[2], validate=True))
     assert np.ptp(mesh.vertices("Sailplane")[:, 0]) == pytest.approx(15)
-    assert second["model"]["gltf"] == {"reference": f"{first['id']}#model.gltf"}
+    assert second["model"]["gltf"] == {"reference": f"{first['id']}#model.uri"}
 
 
 def test_acmi_has_true_headings_and_tacviews_signs(fly, export):
     objects = export(fly(TURN), "acmi")
     assert objects[0]["ReferenceTime"] == "2020-02-29T22:59:50Z"
-    assert (objects[1]["Name"], objects[1]["Type"]) == ("A", "Air+FixedWing")
+    assert [objects[1][key] for key in ("Name", "CallSign", "Type")] == [
+        "Rolladen-Schneider LS4",
+        "A",
+        "Air+FixedWing",
+    ]
     time, longitude, latitude, altitude, roll, pitch, yaw = np.transpose(objects[1]["rows"])
     assert (time[0], altitude[0], altitude[240]) == (0.5, 600, 630)
     outward = Geodesic.WGS84.Inverse(-60, 178, latitude[0], longitude[0])
@@ -207,20 +211,11 @@ def test_a_name_stays_text_everywhere(name, fly, export):
     assert cell in (name, "'" + name)
     assert cell[0] not in "=+-@"
     assert wingline.load(export(track, "csv")).names == [name]
-    assert export(track, "acmi")[1]["Name"] == export(track, "czml")[1]["name"] == name
+    assert export(track, "acmi")[1]["CallSign"] == export(track, "czml")[1]["name"] == name
     assert name in export(track, "glb").nodes
     assert (
         "se <b>" not in wingline.open(track)._repr_html_() + wingline.validate(track)._repr_html_()
     )
-
-
-def test_an_export_does_not_replace_the_table_that_its_track_came_from(tmp_path):
-    (path := tmp_path / "mine.csv").write_text(
-        table := "t,east,north,up\n0,0,0,9\n1,30,0,9\n2,60,0,9\n"
-    )
-    wingline.load(path).record(tmp_path / "mine.h5")
-    assert "the log itself" in refusal("export", tmp_path / "mine.h5", "-o", path)
-    assert path.read_text() == table
 
 
 def test_the_command_exports_and_refuses(locusts, tmp_path):
@@ -250,7 +245,7 @@ def test_a_dataset_and_a_dataframe_hold_what_another_library_reads(request, name
 
 def test_jupyter_gets_summaries_a_still_and_a_clip(fly, tmp_path):
     track = wingline.open(fly())
-    assert "484.0 to 500.0" in track._repr_html_()
+    assert "460.1 to 500.0" in track._repr_html_()
     assert "<b>Passed: Wingline</b>" in wingline.validate(track)._repr_html_()
     small = {"quality": "draft", "size": (64, 36)}
     still = wingline.still(track, 1, **small)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import wingline
-from tests.python.conftest import ROOT
+from tests.python.conftest import CASES, ROOT
 
 FIXTURES = ROOT / "tests/fixtures/version-1"
 
@@ -26,12 +26,42 @@ def test_a_track_and_its_source_open_whole(kind, tmp_path):
         for name in stored:
             wanted = file[name].asstr() if file[name].dtype.kind == "S" else file[name]
             assert np.array_equal(track.read(name), wanted[()]), name
-    # A later release may fly it to other bits.
-    assert {check.name for check in wingline.validate(track).with_status("fail")} <= {"determinism"}
+            assert track.units(name) == file[name].attrs["units"]
+    report = wingline.validate(track)
+    assert (track.format_version, track.models_release, report.with_status("fail")) == (1, 1, [])
+    assert "determinism" not in {check.name for check in report.checks}
+    assert "not comparable" in str(report)
     assert wingline.still(track, 1, quality="draft", size=(64, 36)).std() > 5
-    wingline.export(track, tmp_path / "old.glb")
+    for ending in ("glb", "acmi"):
+        wingline.export(track, tmp_path / f"old.{ending}")
     film = wingline.load(FIXTURES / ("log.igc" if kind == "log" else f"{kind}.toml"))
     assert (film.names, film.frame_count) == (track.names, track.frame_count)
     assert film[film.names[0]].position(track.time) == pytest.approx(
         track[film.names[0]].position, abs=0.05
     )
+
+    # What has been added since reads as its default, in the shape that a new track has.
+    film.record(path)
+    new = wingline.open(path)
+    for name in (name for name in new.datasets if name.startswith(f"/{new.kind}/")):
+        assert (track.read(name).shape, track.units(name)) == (new.shape(name), new.units(name))
+    assert set(track.listed(f"/{track.kind}/type")) == {""}
+
+
+@pytest.mark.parametrize("fps", [1, 6])
+def test_an_older_tracks_top_speed_is_judged_at_any_frame_rate(fps, tmp_path):
+    """Its scenario cannot be flown again to fill in between its frames."""
+    wingline.load(CASES / "supersonic.toml", fps=fps).record(path := tmp_path / "old.h5")
+    with h5py.File(path, "r+") as file:
+        file.attrs.modify("models_release", 1)
+    statuses = {check.name: check.status for check in wingline.validate(path).checks}
+    assert (statuses["speed"], statuses["load-factor"]) == ("fail", "skipped")
+
+
+def test_an_older_track_is_incomplete_where_its_keys_outlast_its_film(tmp_path):
+    wingline.load(CASES / "crash-after-the-film.toml").record(path := tmp_path / "old.h5")
+    with h5py.File(path, "r+") as file:
+        file.attrs.modify("models_release", 1)
+    (check,) = (each for each in wingline.validate(path).checks if each.name == "clearance")
+    assert (check.status, check.judged) == ("skipped", pytest.approx(10 / 51, abs=0.01))
+    assert "outside the film" in check.message

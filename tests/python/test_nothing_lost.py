@@ -44,7 +44,7 @@ def job(request, green_sky, swallows, scenario, tmp_path):
     for name in names:
         (folder / name).write_text("earlier")
     output = folder if request.param == "batch" else folder / names[0]
-    return [BIN / "wingline", request.param, *map(str, words), "-o", output], folder
+    return [BIN / "wingline", request.param, *map(str, words), "-o", output, "--force"], folder
 
 
 @pytest.mark.full

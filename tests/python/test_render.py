@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 
 import h5py
 import numpy as np
@@ -318,3 +319,34 @@ def test_a_missing_or_failing_part_is_named(green_sky, tmp_path):
     (tmp_path / "ffmpeg").chmod(0o755)
     assert "ffmpeg failed: Unknown encoder" in refusal(*words, PATH=str(tmp_path))
     assert not [*(tmp_path / "out").iterdir()]
+
+
+def test_a_device_can_be_seen_and_chosen(green_sky, tmp_path):
+    number, name = run("devices").stdout.splitlines()[-1].split("  ")
+    words = ("render", green_sky, "-o", tmp_path / "a.png", "--at", 1, *SMALL)
+    for choice in (number, name[:5].upper()):
+        assert run(*words, "--device", choice).stderr == f"Drawn on {name}\n"
+    assert f"{number} is {name}" in refusal(*words, "--device", 99)
+    assert "no device 'abacus'" in refusal(*words, WINGLINE_DEVICE="abacus")
+
+
+def test_a_forked_child_draws_after_its_parent_has(green_sky):
+    program = f"""
+import multiprocessing, wingline
+from wingline.filming import Look
+
+def draw(at):
+    try:
+        return wingline.still({str(green_sky)!r}, at, quality="draft", size=(64, 36)).tobytes()
+    except wingline.WinglineError as error:
+        return str(error)
+
+def in_a_child():
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        return pool.apply(draw, [30])
+
+assert draw(30) == in_a_child() == draw(30)
+held = Look.of("draft", (64, 36), None, None).renderer({str(green_sky)!r})
+assert "forked while its parent was drawing" in in_a_child()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=120)

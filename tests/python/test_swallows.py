@@ -135,7 +135,7 @@ def test_with_no_hall_the_perches_are_posts(fly):
     track = wingline.open(fly(day(OUT_AND_BACK).replace("[hall]", "")))
     report = wingline.validate(track)
     assert report.passed, str(report)
-    assert {check.name for check in report.with_status("skipped")} >= {"pane"}
+    assert "pane" not in {check.name for check in report.checks}
     assert track["A"].position[0, 1] == pytest.approx(7.2, abs=0.05)
     assert len(track.read("/hall/solids/kind")) == 2
     assert wingline.still(track, 3, quality="draft", size=(96, 54)).std() > 10
@@ -144,23 +144,23 @@ def test_with_no_hall_the_perches_are_posts(fly):
 @pytest.mark.parametrize(
     ("check", "cues", "words"),
     [
-        ("speed", [through((0, 5, -6), (0, 5, 6), step=0.5)], "more time"),
-        ("speed", [through((0, 5, 0), (0, 5, 1), (0, 5, 2), step=1)], "less time"),
+        ("speed", [through((0, 5, -6), (0, 5, 6), step=0.5)], "faster than"),
+        ("speed", [through((0, 5, 0), (0, 5, 1), (0, 5, 2), step=1)], "too slow"),
         (
             "load-factor",
             [through((0, 5, -4), (0, 5, 0), (0, 8, 1), (0, 8, 5), step=0.3)],
-            "more time",
+            "too sharp",
         ),
         (
             "turn-radius",
             [through((0, 5, 0), (0, 5, 3), (0.9, 5, 3), (0.9, 5, 0), step=0.5)],
-            "as wide",
+            "tighter",
         ),
-        ("clearance", [through((-2, 4, 2), (-4.8, 4, 2), (-6.5, 4, 4))], "enters a column"),
+        ("clearance", [through((-2, 4, 2), (-4.8, 4, 2), (-6.5, 4, 4))], "hits a column"),
         (
             "clearance",
             [through((-1, 4, -10), (-1, 4, -13.97), (1, 4, -13.97), (1, 4, -10))],
-            "enters a wall",
+            "hits a wall",
         ),
         (
             "clearance",
@@ -178,7 +178,7 @@ def test_with_no_hall_the_perches_are_posts(fly):
                 through((0, 5, -3), (0, 5, 0), (0, 5, 3)),
                 through((0, 5, 3), (0, 5, 0), (0, 5, -3), bird="B"),
             ],
-            "more from",
+            "too close to",
         ),
     ],
 )
@@ -234,7 +234,7 @@ def test_a_waiver_covers_a_slow_beat_but_not_one_that_strobes(fly):
 def test_two_birds_among_many_are_found_on_one_perch(fly):
     text = day().replace("capital 9", "capital 4")
     failed = failures(fly(text, overrides={"colony.count": 12}))["separation"]
-    assert (failed.body, failed.worst, failed.message) == ("B", 0, "needs 0.32 m more from A")
+    assert (failed.body, failed.worst, failed.message) == ("B", 0, "It comes too close to A.")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The track format, read by other libraries, and its sameness."""
 
+import pickle
 import random
 import shutil
 
@@ -27,7 +28,9 @@ def log(logged):
 def test_h5py_finds_units_scales_and_checksums(green_sky):
     with h5py.File(green_sky) as file:
         assert file.attrs["format"] == "wingline-track"
-        assert (file.attrs["format_version"], file.attrs["fps"], file.attrs["seed"]) == (1, 24, 0)
+        assert (file.attrs["format_version"], file.attrs["fps"], file.attrs["seed"]) == (2, 24, 0)
+        assert (file.attrs["title"], file["text/title"].asstr()[0]) == ("GREEN SKY",) * 2
+        assert file.attrs["scenario"] == wingline.open(green_sky).scenario
         assert np.array_equal(file["time"], np.arange(2928) / 24)
         assert file["aircraft/position"].shape == (2928, 3, 3)
         for dataset in datasets(file):
@@ -76,7 +79,7 @@ def test_a_track_has_the_same_bytes_however_it_is_run(green_sky, tmp_path, threa
 def test_fps_only_resamples(green_sky, tmp_path):
     wingline.load("green-sky", fps=48).record(tmp_path / "fine.h5")
     coarse, fine = wingline.open(green_sky), wingline.open(tmp_path / "fine.h5")
-    for name in coarse.datasets:
+    for name in set(coarse.datasets) - {"/text/scenario"}:
         step = 2 if coarse.shape(name)[:1] == (2928,) else 1
         assert np.array_equal(
             np.atleast_1d(fine.read(name))[::step], np.atleast_1d(coarse.read(name))
@@ -106,15 +109,17 @@ def test_no_flipped_bit_crashes_the_reader_or_changes_what_it_reads(fly, tmp_pat
             track.title,
             track.scenario,
             track.fps,
-            [track.listed(name) for name in track.datasets],
+            [(track.listed(name), track.units(name)) for name in track.datasets],
         )
 
     path = fly(fps=1)
     whole, wanted, chance, refused = path.read_bytes(), read(path), random.Random(0), 0
-    texts = whole.index(b"GCOL")  # HDF5 keeps no checksum of these
+    texts = whole.index(b"GCOL")  # text attributes, which have no checksum and so are never read
+    scenario = whole.rindex(b"[[aircraft]]")
     for at in [
         *range(texts, texts + 90),
         *chance.sample(range(texts, texts + 4000), 60),
+        *range(scenario, scenario + 40),
         *chance.sample(range(len(whole)), 150),
     ]:
         flipped = tmp_path / f"{at}.h5"
@@ -142,12 +147,12 @@ def replace(file, name, value):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda file: file.attrs.modify("format_version", 2), "format version 2"),
+        (lambda file: file.attrs.modify("format_version", 3), "format version 3"),
         (lambda file: replace(file, "aircraft/bank", None), "no dataset /aircraft/bank"),
         (lambda file: replace(file, "aircraft/bank", np.zeros(5)), "/aircraft/bank"),
         (lambda file: replace(file, "sky", h5py.ExternalLink("other.h5", "/")), "is a link"),
         (keep_elsewhere, "keeps its data in another file"),
-        (lambda file: file.attrs.modify("format", "other"), "not a track"),
+        (lambda file: file.attrs.pop("format"), "not a track"),
     ],
 )
 def test_an_altered_track_is_refused(green_sky, tmp_path, change, cause):
@@ -156,3 +161,31 @@ def test_an_altered_track_is_refused(green_sky, tmp_path, change, cause):
         change(file)
     assert cause in refusal("validate", path)
     assert cause in refusal("render", path, "--at", 1, "-o", tmp_path / "still.png")
+
+
+def test_films_tracks_and_reports_survive_pickling(film, green_sky, log, fly):
+    again = pickle.loads(pickle.dumps(film))
+    assert wingline.open(green_sky).differences(again) == []
+    logged = wingline.open(log)
+    assert logged.differences(pickle.loads(pickle.dumps(logged.film()))) == []
+
+    report = wingline.validate(path := fly(SMALLEST.replace("485", "500")))
+    bank, pickled = report.track["A"].bank, pickle.dumps(report)
+    assert len(pickled) < 20_000, "it names its file, and does not hold it"
+    assert pickle.loads(pickled) == report
+    assert np.array_equal(pickle.loads(pickled).track["A"].bank, bank)
+    fly()
+    with pytest.raises(wingline.WinglineError, match="has changed since"):
+        pickle.loads(pickled).track.read("/time")
+    path.unlink()
+    assert str(pickle.loads(pickled)) == str(report)
+
+
+def test_durations_are_read_in_their_own_unit(film):
+    kilo, times = film["KILO"], np.array([20_000, 25_500], dtype="timedelta64[ms]")
+    assert np.array_equal(kilo.pose(times).position, kilo.position([20, 25.5]))
+    assert kilo.pose(times[1]).bank == kilo.pose(25.5).bank
+    assert film.shot_at(np.timedelta64(1, "m")).name == film.shot_at(60).name
+    assert wingline.Path(times, [[0, 9, 0], [99, 9, 0]]).end == 25.5
+    with pytest.raises(TypeError, match="seconds or a timedelta64"):
+        kilo.pose(np.datetime64("2024-01-01"))

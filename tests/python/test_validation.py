@@ -1,6 +1,7 @@
 """Every check must be able to fail, and must not on a clean flight."""
 
-import re
+import os
+import subprocess
 
 import h5py
 import numpy as np
@@ -9,8 +10,9 @@ from scipy.integrate import solve_ivp
 from scipy.spatial.transform import Rotation
 
 import wingline
-from tests.python.conftest import SMALLEST, aircraft
+from tests.python.conftest import BIN, SMALLEST, aircraft
 from wingline.validation import envelope, flights_of
+from wingline.validation.limits import limit
 from wingline.validation.suite import BODY_CHECKS
 
 G = 9.80665
@@ -28,7 +30,9 @@ def line(start, velocity, seconds=10, **options):
 
 
 def failures(track):
-    return {check.name: check for check in wingline.validate(track).with_status("fail")}
+    return {
+        check.name: check for check in wingline.validate(track, cures=False).with_status("fail")
+    }
 
 
 def glide(seed):
@@ -60,10 +64,9 @@ def glide(seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_clean_random_flight_raises_no_alarm(fly, seed):
-    calm = {"air.unmapped_lift": 0.5, "air.unmapped_sink": 0}
+    calm = {"air.unmapped_lift": 0.5}
     report = wingline.validate(fly(glide(seed), fps=(24, 25, 60)[seed % 3], overrides=calm))
     assert report.passed, str(report)
-    assert [check.name for check in report.with_status("skipped")] == ["separation"]
 
 
 def test_the_smallest_scenario_passes(fly):
@@ -71,10 +74,11 @@ def test_the_smallest_scenario_passes(fly):
     assert report.passed, str(report)
     assert [check.name for check in report.checks] == [
         "finite",
-        *BODY_CHECKS["aircraft"],
-        "separation",
+        *(name for name in BODY_CHECKS["aircraft"] if name != "ground-roll"),
         "determinism",
-    ]
+    ], "it lists no check that does not apply"
+    assert {check.judged for check in report.checks} == {1}
+    assert (report.verdict, report.notes) == ("passed", [])
 
 
 def test_a_loop_and_a_push_over_keep_their_attitude_checks(fly):
@@ -126,7 +130,7 @@ def nudge(dataset, where, change):
     ],
 )
 def test_a_planted_fault_is_caught_by_the_right_check(fly, plant, caught_by, only):
-    track = fly(circle(110, 30))
+    track = fly(circle(110, 30, -1.5))
     assert not failures(track)
     with h5py.File(track, "r+") as file:
         plant(file["aircraft"])
@@ -161,6 +165,16 @@ def reversal(seconds):
     return aircraft(np.column_stack([t, x, 500 - t, z])[::20])
 
 
+def ground_run(speed, pull):
+    return aircraft([[t, speed * t + pull * G * t**2 / 2, 0, 0] for t in (0, 1, 2)])
+
+
+def crabbed(degrees):
+    """Its nose stays on its track, in a wind from the side."""
+    wind = f"[air]\nwind = [0, 0, {30 * np.tan(np.radians(degrees))}]"
+    return line([0, 500, 0], [30, -1, 0], extra='attitude = "coordinated"') + wind
+
+
 def crossing(gap):
     return line([-150, 500, 0], [30, 0, 0]) + line([0, 500 + gap, -150], [0, 0, 30], name="B")
 
@@ -181,10 +195,15 @@ def crossing(gap):
             10.5,
         ),
         ("roll-rate", reversal, 1, 2.7, 3.3),
-        ("energy", lambda climb: line([0, 500, 0], [26.4, climb, 0]), 15, 4.6, 4.1),
-        ("energy", lambda sink: line([0, 500, 0], [26.4, -sink, 0]), 20, 6.9, 6),
+        ("energy", lambda climb: line([0, 500, 0], [26.4, climb, 0]), 15, -0.6, -0.7),
+        ("energy", lambda sink: line([0, 500, 0], [26.4, -sink, 0]), 20, 3.8, 3.2),
         ("clearance", lambda y: circle(110, 30, 0, y), 1, 3.6, 3.7),
         ("clearance", lambda z: line([-800, 5, z], [30, 0, 0]), -70, -50.7, -50.3),
+        ("ground-roll", lambda pull: circle(400 / (G * pull), 20, 0, 0), 3, 0.82, 0.78),
+        ("ground-roll", lambda pull: ground_run(0, pull), 5, 1.53, 1.47),
+        ("ground-roll", lambda pull: ground_run(40, -pull), 2, 0.82, 0.78),
+        ("ground-roll", lambda sink: line([0, 10 * sink, 0], [26, -sink, 0]), 9, 3.1, 2.9),
+        ("airflow", crabbed, 70, 25.5, 24.5),
         ("separation", crossing, 0, 14.8, 15.2),
     ],
 )
@@ -196,7 +215,8 @@ def test_a_flight_past_a_limit_fails_and_one_just_inside_passes(
         assert check.body == "A" or name == "separation"
         assert check.span[0] <= check.time <= check.span[1]
         assert check.margin < 0
-        assert "needs" in check.message
+        assert check.bound in check.figures
+        assert check.message.endswith(".")
         assert check.source
     assert name not in failures(fly(make(fine)))
 
@@ -212,20 +232,8 @@ def test_the_hangar_is_not_missed_between_frames(fly):
     )
 
 
-def test_the_advice_mends_the_flight(fly):
-    failed = failures(fly(circle(35, 50, 0)))
-    assert "re-flight" not in failed, "attitude and path agree even at 7 g"
-    check = failed["load-factor"]
-    radius, speed = map(
-        float, re.fullmatch(r"needs a radius of (\d+) m, or (\d+) m/s", check.message).groups()
-    )
-    assert radius == pytest.approx(radius_for(5.3, 50), abs=1.5)
-    assert "load-factor" not in failures(fly(circle(radius, 50, 0)))
-    assert "load-factor" not in failures(fly(circle(35, speed, 0)))
-
-
 def test_a_thermal_pays_for_a_climb_that_still_air_cannot(fly):
-    still = circle(60, 24, 1, 700) + "[air]\nunmapped_lift = 0\n"
+    still = circle(60, 24, 1, 700) + "[air]\n"
     thermal = "thermal = [{ centre = [60, 0], convective_speed = 4, layer_height = 2500 }]"
     assert "energy" in failures(fly(still))
     assert not failures(fly(still + thermal))
@@ -237,8 +245,8 @@ def test_a_thermal_pays_for_a_climb_that_still_air_cannot(fly):
 )
 def test_level_flight_needs_the_published_sink(fly, airframe, kilometres_an_hour, sink):
     level = line([0, 2, 0], [kilometres_an_hour / 3.6, 0, 0]).replace("ls4", airframe)
-    check = failures(fly(level + "[air]\nunmapped_lift = 0\nunmapped_sink = 0"))["energy"]
-    assert check.worst == pytest.approx(sink, rel=1e-3)
+    check = failures(fly(level))["energy"]
+    assert check.worst == pytest.approx(sink * (1 - limit("drag_slack").value), rel=1e-3)
 
 
 def test_gusts_add_the_load_of_the_standard(fly):
@@ -266,11 +274,103 @@ def test_a_waiver_covers_one_check_one_body_and_one_span(fly):
     assert [check.status for check in speed_checks(5)] == ["fail", "waived", "fail"]
 
 
-def test_a_check_without_its_data_is_skipped(fly):
+def test_a_check_without_its_data_leaves_the_verdict_incomplete(fly):
     bare = '[airframe.bare]\nname = "Bare"\nspan = { value = 15, unit = "m", source = "tape" }\n'
-    report = wingline.validate(fly(SMALLEST.replace("ls4", "bare") + bare))
-    skipped = {check.name: check.message for check in report.with_status("skipped")}
-    assert skipped.keys() == {"load-factor", "speed", "roll-rate", "energy", "separation"}
-    assert skipped["load-factor"] == "the airframe gives no max_load"
-    coarse = wingline.validate(fly(fps=2)).with_status("skipped")
-    assert "record at 8 fps or more" in coarse[0].message
+    text = SMALLEST.replace("ls4", "bare") + bare
+    report = wingline.validate(fly(text))
+    skipped = {check.name: check for check in report.with_status("skipped")}
+    assert (report.verdict, report.passed) == ("incomplete", False)
+    assert skipped.keys() == {"load-factor", "speed", "roll-rate", "energy"}
+    assert "the airframe gives no max_load" in skipped["load-factor"].message
+    assert {check.judged for check in skipped.values()} == {0}
+    waivers = (f'[[waiver]]\ncheck = "{name}"\nreason = "Unknown."\n' for name in skipped)
+    assert wingline.validate(fly(text + "".join(waivers))).verdict == "passed"
+
+
+@pytest.mark.parametrize("fps", [1, 2.5, 7])
+def test_the_verdict_does_not_depend_on_the_frame_rate(fly, fps):
+    dip = aircraft([[t, 30 * t, 2 * (t - 2.5) ** 2 - 0.05, 0] for t in (0, 2.5, 5)])
+    for text in (SMALLEST, dip, reversal(2.5)):
+        assert failures(fly(text, fps=fps)).keys() == failures(fly(text, fps=60)).keys()
+    assert wingline.validate(fly(fps=fps)).passed
+    assert "clearance" in failures(fly(dip, fps=fps))
+
+
+def test_a_jolt_that_the_window_would_hide_fails(fly):
+    """Its course changes by 25 degrees within a tenth of a second."""
+    t = np.linspace(0, 8, 801)
+    course = np.radians(25) * np.clip((t - 4) / 0.1, 0, 1)
+    keys = np.column_stack(
+        [t, np.cumsum(np.cos(course)) * 0.5, 900 - 2 * t, np.cumsum(np.sin(course)) * 0.5]
+    )
+    check = failures(fly(aircraft(keys)))["load-factor"]
+    assert (check.quantity, check.limit) == ("brief load", pytest.approx(1.5 * 5.3))
+
+
+@pytest.mark.parametrize("end", [0, 1])
+def test_the_first_and_the_last_second_are_judged(fly, end):
+    t = np.arange(0, 10.01, 0.25)
+    inward = np.maximum(1.2 - np.abs(t - 10 * end), 0)
+    keys = np.column_stack([t, 30 * t, 500 - t + 2 * inward**2, 0 * t])
+    assert abs(failures(fly(aircraft(keys)))["energy"].time - 10 * end) < 1.5
+
+
+def test_a_pass_that_depends_on_unmapped_lift_names_it(fly):
+    air = "[air]\nunmapped_lift = 2\nunmapped_sink = 1\n"
+    climb = wingline.validate(fly(line([0, 500, 0], [26, 1, 0]) + air))
+    assert climb.passed
+    assert climb.as_json()["assumes"] == [{"key": "air.unmapped_lift", "value": 2, "unit": "m/s"}]
+    assert "depends on air.unmapped_lift = 2 m/s." in str(climb)
+    assert wingline.validate(fly(SMALLEST + air)).assumes == ()
+
+
+def wild_keys(seed):
+    """A smooth path that no aircraft need fly: any size and pace, with stops and the ground."""
+    random = np.random.default_rng(seed)
+    count, gap, speed = (
+        random.integers(4, 14),
+        random.uniform(0.7, 4),
+        np.exp(random.uniform(1, 5.5)),
+    )
+    drift = np.cumsum(random.normal(size=(count, 3)) * random.uniform(0.1, 1), axis=0)
+    places = np.cumsum(drift + random.normal(size=3), axis=0) * speed * gap / 2
+    places[:, 1] = np.maximum(places[:, 1] + random.choice([0, 5000]), 0)
+    return np.column_stack([np.cumsum(random.uniform(0.6, 1.4, count)) * gap, places])
+
+
+@pytest.mark.parametrize("model", ["lift", "coordinated"])
+def test_an_attitude_that_wingline_derived_never_fails(fly, model):
+    for seed in range(30):
+        window, fps = (0.75, 0.75, 0.3, 2)[seed % 4], (24, 5, 30, 60, 25)[seed % 5]
+        text = aircraft(wild_keys(seed), extra=f'attitude = "{model}"\nwindow = {window}')
+        failed = failures(fly(text + f"[air]\nwind = [{seed % 3 * 4}, 0, 0]", fps=fps))
+        assert not failed.keys() & {"coordinated-turn", "re-flight"}, seed
+
+
+def test_among_many_each_pair_that_is_too_close_is_found(fly):
+    random = np.random.default_rng(1)
+    starts, velocities = random.uniform(0, 120, (40, 3)) + 500, random.normal(0, 25, (40, 3))
+    cast = (
+        line(*each, 3, name=str(n)) for n, each in enumerate(zip(starts, velocities, strict=True))
+    )
+    report = wingline.validate(fly("".join(cast)), cures=False)
+    # Straight lines have their closest approach in closed form.
+    offset, closing = (
+        starts[:, None] - starts,
+        velocities[:, None] - velocities + np.eye(40)[..., None],
+    )
+    time = np.clip(-np.vecdot(offset, closing) / np.vecdot(closing, closing), 0, 3 - 1 / 24)
+    gaps = np.linalg.norm(offset + closing * time[..., None], axis=2) + np.diag([np.inf] * 40)
+    failed = [int(check.body) for check in report.with_status("fail") if check.name == "separation"]
+    assert 5 < len(failed) < 35
+    assert failed == np.flatnonzero(gaps.min(axis=1) < 15).tolist()
+
+
+@pytest.mark.full
+def test_a_thousand_aircraft_in_one_place_take_under_a_gigabyte(fly):
+    track = fly("".join(SMALLEST.replace('"A"', f'"A{n}"') for n in range(1000)))
+    process = subprocess.Popen(
+        [BIN / "wingline", "validate", track], stdout=subprocess.PIPE, text=True
+    )
+    assert "1000 failed" in process.stdout.read()
+    assert os.wait4(process.pid, 0)[2].ru_maxrss < 1e6  # kilobytes

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wingline
-from tests.python.conftest import SMALLEST, aircraft, refusal
+from tests.python.conftest import CASES, SMALLEST, aircraft, refusal
 from tests.python.desk import until
 from wingline.live.panels import ALARM
 
@@ -78,3 +78,13 @@ def test_a_scenario_is_reloaded_with_its_failures_and_outlives_an_error(desk, sc
     desk.sees("Mended", "A, film", "passed")
     assert not marked(desk)
     assert "flight.toml:3: " in desk.finish()
+
+
+def test_every_failing_stretch_is_marked_and_an_incomplete_verdict_is_shown(desk, scenario):
+    canyon = (CASES / "canyon.toml").read_text().replace('"c172', f'"{CASES}/c172')
+    desk.start("view", scenario(canyon), title="1 failed")
+    alarmed = np.abs(desk.screenshot()[TIMELINE_ROW] - ALARM).max(axis=1) < 4
+    assert np.count_nonzero(np.diff(alarmed)) >= 2 * 7
+    scenario((CASES / "span-only.toml").read_text())
+    desk.sees("incomplete", "judged 0%")
+    assert not marked(desk)

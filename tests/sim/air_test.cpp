@@ -70,6 +70,34 @@ TEST(Gusts, HaveDrydensVarianceAndCorrelations) {
   }
 }
 
+TEST(Gusts, AreDivergenceFreeAtEveryHeight) {
+  for (const double height : {1.0, 3.0, 20.0, 150.0, 304.8, 450.0, 609.6, 1500.0}) {
+    const Vec3 place(120, height, -40);
+    Vec3 stretching;  // 1/s
+    for (int axis = 0; axis < 3; ++axis) {
+      const Vec3 step = Vec3::Unit(axis) * 1e-4;
+      stretching[axis] =
+          (sample(rough(3), place + step, 5).gust - sample(rough(3), place - step, 5).gust)[axis] /
+          2e-4;
+    }
+    EXPECT_LT(std::abs(stretching.sum()), 1e-4 * stretching.norm()) << height;
+  }
+}
+
+TEST(Gusts, KeepTheStandardsIntensitiesNearTheGround) {
+  constexpr int kSeeds = 1500;
+  std::vector<Vec3> places(8);
+  for (int i = 0; i < 8; ++i) places[i] = {9000.0 * i, 200, 0};
+  Vec3 variance = Vec3::Zero();
+  for (int seed = 0; seed < kSeeds; ++seed) {
+    for (const AirSample& air : Air(rough(1), seed).at(places, std::vector<double>(8)))
+      variance += air.gust.cwiseAbs2() / (8 * kSeeds);
+  }
+  const double level = std::pow(0.177 + 0.000823 * 200 / 0.3048, -0.8);
+  EXPECT_LT((variance.cwiseQuotient(Vec3(level, 1, level)) - Vec3::Ones()).cwiseAbs().maxCoeff(),
+            0.06);
+}
+
 TEST(Gusts, TheFeltGradientIsTheFeltFieldsOwn) {
   const Vec3 place(120, 1500, -40);
   const AirSample here = sample(rough(3), place, 5);

@@ -153,6 +153,27 @@ TEST(Lift, InWindTheTurnIsThatThroughTheAir) {
   }
 }
 
+TEST(Lift, KeepsItsSideWhenItRollsThroughZeroG) {
+  // So fast that the path is nearly straight: the load falls from 3 g to -2 g during a steady roll.
+  constexpr double kRate = 3.5;  // rad/s
+  constexpr double kStep = 1e-3;
+  const auto load = [](double t) { return 3 - 5 * ramp(t, 2, 3.2); };
+  Keys keys;
+  Vec3 place(0, 5000, 0);
+  Vec3 velocity(0, 0, -600);
+  for (int step = 0; step <= 5000; ++step) {
+    const double t = step * kStep;
+    if (step % 50 == 0) keys.push_back({t, place, std::nullopt});
+    const Vec3 up(std::sin(kRate * t), std::cos(kRate * t), 0);
+    velocity += (up * load(t) - Vec3::UnitY()) * (kGravity * kStep);
+    place += velocity * kStep;
+  }
+  const Path path(keys);
+  EXPECT_GT(path.pose(1).load_factor, 1);
+  EXPECT_LT(path.pose(4.4).load_factor, -1);
+  EXPECT_NEAR(wrap_angle(path.pose(4.4).bank - kRate * 4.4), 0, 2 * kDegree);
+}
+
 /// A level turn recorded with a bank and load that are exact at every sample.
 double turn_drift(double dt, std::size_t substeps, double bank_scale) {
   const Helix helix{30, 0.5};

@@ -50,7 +50,7 @@ TEST(PendingFile, ReplacesOnlyOnCommit) {
   std::filesystem::path temporary;
   for (const bool commit : {false, true}) {
     {
-      PendingFile pending(file.path());
+      PendingFile pending(file.path(), Replace::kAnyFile);
       temporary = pending.path();
       std::ofstream(temporary) << "newer";
       if (commit) pending.commit();

@@ -94,6 +94,22 @@ TEST(Curve, StaysMonotoneInsideAMonotoneRun) {
   for (const double t : steps(8, 20, 0.01)) EXPECT_GE(curve.velocity(t).y(), -1e-9) << t;
 }
 
+TEST(Curve, NeverGoesBackOnKeysThatGoForward) {
+  std::mt19937 random(5);
+  const Vec3 way = Vec3(2, 0.1, -1).normalized();
+  for (int trial = 0; trial < 300; ++trial) {
+    double along = 0;
+    std::vector<double> times = uneven_times(1 + trial % 5, trial);
+    for (double& time : times) time *= 5;
+    const Curve curve(keys_at(times, [&](double) {
+      along += std::pow(static_cast<double>(1 + random() % 7), 3);
+      return Vec3(way * along + Vec3(0, 500, 0));
+    }));
+    for (const double t : steps(0, curve.end(), 0.05))
+      ASSERT_GE(curve.velocity(t).dot(way), -1e-6) << trial << " at " << t;
+  }
+}
+
 TEST(Curve, RefusesBadKeysAndTimes) {
   const Keys keys = keys_at({0, 1}, loop);
   EXPECT_THAT([&] { Curve({keys[0]}); }, refused_with("two keys"));

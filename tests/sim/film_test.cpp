@@ -122,12 +122,16 @@ TEST(Record, ReadsBackToTheBit) {
 
 TEST(Record, AStoppedRecordingLeavesTheOldFile) {
   const ScratchFile file("stopped.h5", "old");
-  EXPECT_THAT([&] { record(green_sky(), file.path(), [](std::size_t) { throw Error("stop"); }); },
-              refused_with("stop"));
+  EXPECT_THAT(
+      [&] {
+        record(
+            green_sky(), file.path(), [](std::size_t) { throw Error("stop"); }, Replace::kAnyFile);
+      },
+      refused_with("stop"));
   EXPECT_EQ(std::filesystem::file_size(file.path()), 3U);
 }
 
-TEST(Record, GreenSkyHasItsKnownBits) { EXPECT_EQ(digest_of(green_sky()), 16283155915556274861U); }
+TEST(Record, GreenSkyHasItsKnownBits) { EXPECT_EQ(digest_of(green_sky()), 17663085716138356177U); }
 
 }  // namespace
 }  // namespace wingline::test

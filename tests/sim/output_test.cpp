@@ -22,6 +22,14 @@ TEST(PendingFile, ClearsWhatADeadWriterLeftAndSparesALiveOne) {
   fs::remove_all(folder);
 }
 
+TEST(PendingFile, SparesAFileThatAppearsWhileItIsWritten) {
+  const ScratchFile file("appears");
+  PendingFile pending(file.path());
+  std::ofstream(file.path()) << "the user's";
+  EXPECT_THAT([&] { pending.commit(); }, refused_with("did not write it"));
+  EXPECT_EQ(fs::file_size(file.path()), 10U);
+}
+
 TEST(RequireRoom, RefusesMoreThanTheDiskHas) {
   const fs::path path = fs::temp_directory_path() / "not/yet/made.h5";
   require_room(path, 1);
