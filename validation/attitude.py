@@ -22,11 +22,10 @@ def _errors(flight: Flight) -> tuple[list[Criterion], Mask]:
     lift = unit(demand.lift)
     slip = np.maximum(*(np.abs(dot(lift, port)) for port, _, _ in both))
     pointing = np.maximum(*(angle_between(demand.nose, nose) for _, _, nose in both))
-    nose_doubt = demand.velocity_doubt / np.maximum(demand.speed, flight.slowest)
-    bank_doubt = nose_doubt + demand.lift_doubt / np.maximum(norm(demand.lift), 1e-9)
+    bank_doubt = demand.nose_doubt + demand.lift_doubt / np.maximum(norm(demand.lift), 1e-9)
     parts = (
         ("bank", np.arcsin(np.minimum(slip, 1)), bank_doubt, demand.has_bank),
-        ("nose", pointing, nose_doubt, demand.has_nose),
+        ("nose", pointing, demand.nose_doubt, demand.has_nose),
     )
     most = np.radians(limit("slip").value)
     easing = demand.easing(
@@ -95,16 +94,19 @@ def reflight(flight: Flight) -> list[Criterion]:
     by_record = _reflown(flight, recorded_up * flight.recorded("load_factor") * G, flying)
     by_demand = _reflown(flight, up * dot(demand.force, up), flying)
 
-    # What an error of the demanded force could add up to within a leg.
+    # An error of the demanded force turns the path by more, the slower it is flown.
     unsure = np.maximum(demand.force_doubt, demand.lift_doubt * demand.has_bank)
-    doubt = vectors.running_max(flight.mean(unsure, flying, LEG), round(LEG / flight.dt)) * LEG**2
+    veer = flight.mean(unsure / np.maximum(demand.speed, flight.slowest), flying, LEG) * LEG
+    veer, speed = (
+        vectors.running_max(each, round(LEG / flight.dt)) for each in (veer, demand.speed)
+    )
     criterion = at_most(
         "drift",
         "drift",
         norm(by_record - by_demand),
         f"The recorded bank and load do not fly this path. {AGAIN}",
         where=flying,
-        doubt=Doubt(doubt, ROUGH, expected=True),
+        doubt=Doubt(veer * speed * LEG, ROUGH, expected=True),
     )
     own = norm(by_demand - flight.position)
     if own.max() > limit("drift").value:

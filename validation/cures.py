@@ -116,9 +116,7 @@ class Scale(Edit):
         timing = f"take {self.time:g} times as long"
         if self.size == 1:
             return f"let {keys} {timing}"
-        return (
-            f"make the path of {keys} {self.size:g} times as large about key 1, and let it {timing}"
-        )
+        return f"enlarge {keys} about key 1 by a factor of {self.size:g}, and let them {timing}"
 
 
 @dataclass(frozen=True)

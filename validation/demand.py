@@ -17,6 +17,7 @@ WEAKEST_BANKED = 0.25 * G
 STEEPEST_COORDINATED = 0.98  # the sine of the pitch
 WIDEST_COORDINATED = 2.5  # rad of turn in a window
 FASTEST_SWING = np.radians(240)  # in a window
+VAGUEST_BANK = 0.1  # rad of doubt; with more, the model may have leapt unseen
 NEAR_GROUND = 0.02  # m; the wheel may touch between two frames
 BREAK_REACH = 1 / 6  # windows either side of a break in the model, over which the kernel blends
 EASING_WINDOWS = 7  # in which the kernel eases back onto its model from half a turn away
@@ -96,6 +97,17 @@ class Demand:
         return unit(np.where(self._flight.airborne, self.flow, rolling))
 
     @cached_property
+    def nose_doubt(self) -> Series:
+        """On the ground, the kernel draws straight lines between twelve attitudes a window."""
+        flight = self._flight
+        before, after = flight.at_window_ends(self.nose, self.window / 6)
+        corners = vectors.running_max(norm(before - 2 * self.nose + after), self._frames(1 / 12))
+        return (
+            self.velocity_doubt / np.maximum(self.speed, flight.slowest)
+            + corners * ~flight.airborne
+        )
+
+    @cached_property
     def lift(self) -> Series:
         """What the model lays the up axis along, or against."""
         if not self.coordinated:
@@ -113,28 +125,38 @@ class Demand:
 
     @cached_property
     def has_nose(self) -> Mask:
-        """At a stop, the attitude is held."""
+        """At a stop the attitude is held, and the kernel blends into that."""
         flight = self._flight
-        return np.where(flight.airborne, self.speed, norm(flight.velocity)) >= flight.slowest
+        least = flight.slowest + norm(flight.force - UP * G) * BREAK_REACH * self.window
+        return np.where(flight.airborne, self.speed, norm(flight.velocity)) >= least
+
+    @cached_property
+    def _passes(self) -> Mask:
+        """Where the `lift` model may be going from pull to push."""
+        flight = self._flight
+        brief = across(flight.force, self.nose)
+        turned = np.append(False, dot(brief[:, 1:], brief[:, :-1]) <= 0)
+        return (
+            (turned | flight.is_faint(brief, self.window))
+            & flight.airborne
+            & (not self.coordinated)
+        )
 
     @cached_property
     def has_bank(self) -> Mask:
         """Near 0 g the roll is held, and it is bridged where a window holds both pull and push."""
         flight = self._flight
         known = flight.airborne & self.has_nose & (norm(self.lift) >= WEAKEST_BANKED)
-        if not self.coordinated:
-            brief = across(flight.force, self.nose)
-            turned = np.append(False, dot(brief[:, 1:], brief[:, :-1]) <= 0)
-            reach = self._frames(0.5 + BREAK_REACH)
-            known &= ~vectors.widen(turned | flight.is_faint(brief), reach, reach)
-        else:
+        reach = self._frames(0.5 + BREAK_REACH)
+        known &= ~vectors.widen(self._passes, reach, reach)
+        if self.coordinated:
             known &= np.abs(self.nose[1]) <= STEEPEST_COORDINATED
             known &= np.abs(self.turn_rate) * self._seconds <= WIDEST_COORDINATED
         return known
 
     @cached_property
     def breaks(self) -> Mask:
-        """Around each moment at which the model starts, stops or leaps."""
+        """Around each moment at which the model starts, stops or leaps, and each end of the flight."""
         flight, height = self._flight, self._flight.position[1]
         side = np.sign(height) * (np.abs(height) > NEAR_GROUND)
         states = (flight.airborne, self.has_nose, self.has_bank, flight.unresolved, side)
@@ -148,7 +170,10 @@ class Demand:
         broken |= swing > FASTEST_SWING * flight.dt / self.window
         reach = self._frames(BREAK_REACH)
         held = flight.airborne & ~self.has_bank
-        return vectors.widen(np.append(False, broken) | held, reach + 1, reach)
+        held |= vectors.widen(self._passes, self._frames(1), self._frames(1))
+        held |= self.has_bank & (self.lift_doubt > VAGUEST_BANK * norm(self.lift))
+        held[-1] = True
+        return vectors.widen(np.append(True, broken) | held, reach + 1, reach)
 
     def easing(self, agrees: Mask) -> Mask:
         """From each break until the attitude `agrees` for good, or has had the time to."""

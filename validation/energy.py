@@ -48,6 +48,7 @@ def _power_gaps(flight: Flight, rise: float) -> tuple[Series, Series]:
 
 
 def energy(flight: Flight) -> list[Criterion]:
+    flight.require_figures("polar_speeds", "airbrake_drag", "mass", "wing_area")
     air, flying = flight.film.air_settings, flight.airborne
     extras = {"air.unmapped_lift": air.unmapped_lift, "air.unmapped_sink": -air.unmapped_sink}
     gaps = {rise: np.array(_power_gaps(flight, rise)) for rise in {0.0, *extras.values()}}

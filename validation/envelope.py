@@ -96,7 +96,7 @@ def stall(flight: Flight) -> list[Criterion]:
     if flight.has_figure("inverted_stall_speed"):
         at_one_g[unknown], unknown = flight.figure("inverted_stall_speed"), np.zeros_like(unknown)
     if unknown.mean() > 1 - limit("least_judged").value:
-        flight.figure("inverted_stall_speed")  # says that it is lacking
+        flight.require_figures("inverted_stall_speed")
     calm = flight.equivalent(flight.air_velocity)
     speed = np.sqrt(np.abs(flight.mean(calm**2, flying))) + flight.equivalent_airspeed - calm
     least = np.sqrt(np.abs(flight.mean(at_one_g**2 * np.abs(load), flying)))

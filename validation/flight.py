@@ -17,7 +17,7 @@ SEA_LEVEL_DENSITY = 1.225  # kg/m3
 WEAKEST_LIFT = 0.25 * G  # below this the lift has no direction worth checking
 SLOWEST_FLIGHT = 1.0  # m/s, likewise
 GROUND_CONTACT = 1e-3  # m
-PASSING_TIME = 0.125  # s; a lift that changes by its own size in this is passing through 0 g
+PASSING_TIME = 1 / 6  # windows; a lift that changes by its own size in this is passing through 0 g
 STRONGEST_PASSING = 0.9 * G  # unless it is stronger than this
 DENSE_GAP = 0.5  # s; keys further apart do not sample a flight, but define it
 SPARSE_KEYS = "its keys are too far apart for so quick a change"
@@ -147,14 +147,14 @@ class Flight(Motion):
         """The specific force that the wing must give to fly the path."""
         return across(self.force, unit(self.air_velocity))
 
-    def is_faint(self, lift: Series) -> Mask:
+    def is_faint(self, lift: Series, window: float) -> Mask:
         """Where a lift is too near 0 g for its direction to show the roll."""
-        change = norm(np.gradient(lift, self.dt, axis=1)) * PASSING_TIME
+        change = norm(np.gradient(lift, self.dt, axis=1)) * PASSING_TIME * window
         return norm(lift) < np.clip(change, WEAKEST_LIFT, STRONGEST_PASSING)
 
     @cached_property
     def faint(self) -> Mask:
-        return self.is_faint(self.lift)
+        return self.is_faint(self.lift, self.window)
 
     @cached_property
     def instant_load(self) -> Series:

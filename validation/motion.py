@@ -78,9 +78,12 @@ class Motion:
     def has_figure(self, name: str) -> bool:
         return name in self._figures
 
+    def require_figures(self, *names: str) -> None:
+        if lacking := [name for name in names if name not in self._figures]:
+            raise MissingDataError(f"the airframe gives no {' and no '.join(lacking)}")
+
     def figures(self, name: str) -> list[float]:
-        if name not in self._figures:
-            raise MissingDataError(f"the airframe gives no {name}")
+        self.require_figures(name)
         return self._figures[name].values
 
     def figure(self, name: str) -> float:

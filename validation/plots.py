@@ -216,6 +216,7 @@ def panels(flight: Motion, checks: Sequence[Check], by_check: Mapping[str, Panel
             draw(axes, flight)
             legend_above(axes)
         except MissingDataError as lack:
+            axes.set_yticks([])
             axes.text(
                 0.5, 0.5, f"Not judged, because {lack}", ha="center", transform=axes.transAxes
             )

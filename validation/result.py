@@ -30,6 +30,8 @@ def _fields_as_json(record: Any) -> dict[str, object]:
 
 def _figures(quantity: str, worst: float, unit: str, bound: Bound, limit: float) -> str:
     """With as many digits as it takes to tell the value from its limit."""
+    if abs(worst) < 1e-3 * abs(limit):
+        worst = 0
     digits = next((n for n in range(3, 7) if f"{worst:.{n}g}" != f"{limit:.{n}g}"), 3)
     value, edge = (
         f"{each:.0f}" if 1e3 <= abs(each) < 1e9 else f"{each:z.{digits}g}"

@@ -36,7 +36,7 @@ def follow(advice, text, name):
             for row in rows[int(key) - 1 :]:
                 row[0] += sign * seconds
     for row in rows:
-        for (size,) in numbers("# times as large"):
+        for (size,) in numbers("by a factor of #"):
             row[1:] = (first[1:] + size * np.subtract(row[1:], first[1:])).tolist()
         for (factor,) in numbers("take # times as long"):
             row[0] = first[0] + factor * (row[0] - first[0])
