@@ -34,6 +34,7 @@ double number(std::string_view view) {
 }
 
 struct Lacking {
+  int points = 0;  // in all
   int time = 0;
   int height = 0;
 };
@@ -45,10 +46,10 @@ Logbook read_track(const pugi::xml_node& track, Log& log, Lacking& lacking) {
       if (!is(point, "trkpt")) continue;
       const std::string_view time = text_of(point, "time");
       const std::string_view height = text_of(point, "ele");
+      ++lacking.points;
       lacking.time += time.empty() ? 1 : 0;
       lacking.height += height.empty() ? 1 : 0;
-      if (time.empty() || height.empty() ||
-          lower_case(std::string(text_of(point, "fix"))) == "none") {
+      if (time.empty() || lower_case(std::string(text_of(point, "fix"))) == "none") {
         ++log.invalid;
         continue;
       }
@@ -92,7 +93,7 @@ Log parse_gpx(std::string_view content, const std::string& source) {
       log.bodies.push_back(std::move(body));
     }
   }
-  if (log.bodies.empty()) {
+  if (log.bodies.empty() || lacking.height == lacking.points) {
     throw Error(source, ": it holds no usable <trkpt>; ", lacking.time, " have no <time>, ",
                 lacking.height, " have no <ele>, and ", log.malformed, " are malformed");
   }

@@ -19,7 +19,8 @@ constexpr double kLatest = 2.5e11;              // s; the year 9999
 }  // namespace
 
 bool Log::add(Logbook& body, const Fix& fix) {
-  const Vec3& at = fix.place;
+  Vec3 at = fix.place;
+  if (double& height = at[geodetic ? 2 : 1]; std::isnan(height)) height = 0;
   const bool possible = geodetic ? std::abs(at[0]) <= 90 && at[1] >= -180 && at[1] <= 360 &&
                                        at[2] >= kLowestAltitude && at[2] <= kHighestAltitude
                                  : (at.array().abs() <= kFurthest).all();

@@ -17,11 +17,12 @@ inline constexpr std::size_t kMostFixes = 5'000'000;
 
 struct Fix {
   double time = 0;  // s; since 1970 in UTC, if the log is dated
-  Vec3 place =
-      Vec3::Zero();  // latitude and longitude in degrees and altitude in m, or world x, y, z
+  /// Latitude and longitude in degrees and altitude in m, or world x, y, z. The altitude, or y, is
+  /// NaN where the logger had a position but no height.
+  Vec3 place = Vec3::Zero();
 };
 
-/// Something that the logger measured. It is kept for comparison, and nothing is derived from it.
+/// Something that the logger measured.
 struct Reading {
   double time = 0;
   double value = 0;  // SI
@@ -32,9 +33,16 @@ struct Instrument {
   const char* units;
 };
 
+/// A track stores an instrument by its place in this list, so a new one goes at the end.
 inline constexpr std::array kInstruments{
-    Instrument{"bank", "rad"}, Instrument{"load_factor", "1"}, Instrument{"airspeed", "m/s"},
-    Instrument{"wind_east", "m/s"}, Instrument{"wind_north", "m/s"}};
+    Instrument{"bank", "rad"},        // right wing down is positive
+    Instrument{"load_factor", "1"},   // the whole load, which is 1 in level flight
+    Instrument{"airspeed", "m/s"},    // true
+    Instrument{"wind_east", "m/s"},   // the air's velocity
+    Instrument{"wind_north", "m/s"},  // likewise
+    Instrument{"pitch", "rad"},       // nose up is positive
+    Instrument{"heading", "rad"},     // clockwise from true north
+};
 
 /// One body's part of a log, in the file's order.
 struct Logbook {
@@ -52,8 +60,8 @@ struct Log {
   int invalid = 0;    // fixes that the logger itself did not have or did not trust
   std::vector<std::string> notes;
 
-  /// Adds a fix, or counts it as malformed if no place on Earth and no clock could give it.
-  /// Throws Error past `kMostFixes`.
+  /// Adds a fix, or counts it as malformed if no place on Earth and no clock could give it. Only
+  /// its height may be NaN. Throws Error past `kMostFixes`.
   bool add(Logbook& body, const Fix& fix);
 };
 
