@@ -1,12 +1,16 @@
 """Scenarios and logs in, films out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wingline import _sim
+from wingline.errors import WinglineError
+from wingline.readers import read_arrays, read_logs
+from wingline.readers.formats import is_scenario
+from wingline.readers.options import Options
 from wingline.toml_text import toml_value
 
 if TYPE_CHECKING:
@@ -14,12 +18,11 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 DATA = Path(str(files("wingline.data") / "limits.toml")).parent
-TABLE_ENDINGS = (".csv", ".tsv", ".txt")
-TABLE_KEYS = ("log.up", "log.unit", "log.date_order", "log.time_zone")
+FileName = str | PathLike[str]
 
 
 def load(
-    source: "str | PathLike[str] | Mapping[str, ArrayLike] | DataFrame",
+    source: "FileName | Sequence[FileName] | Mapping[str, ArrayLike] | DataFrame",
     *,
     seed: int | None = None,
     fps: float | None = None,
@@ -27,7 +30,8 @@ def load(
 ) -> _sim.Film:
     """Builds the film of a scenario file, a shipped name such as "green-sky", or a log.
 
-    A log is an .igc, .gpx or .csv file, or arrays by the names that a table's columns would have.
+    A log is a file in one of the formats of docs/logs.md, or arrays by the names that a table's
+    columns would have. A list of log files puts them all on one clock.
 
     `overrides` replaces values by dotted key, as in ``{"aircraft.KILO.attitude": "lift"}``.
     A string is read as a TOML value if it is one, and as bare text if not.
@@ -37,19 +41,32 @@ def load(
         changes["film.seed"] = seed
     if fps is not None:
         changes["film.fps"] = fps
-    if isinstance(source, str | PathLike) and Path(source).suffix.lower() not in TABLE_ENDINGS:
-        return _sim.load_film(source, DATA, _pairs(changes))
 
-    from wingline import tables  # pandas is slow to import
-
-    options = tables.Options(
-        **{key.removeprefix("log."): str(changes.pop(key, "")).strip("\"'") for key in TABLE_KEYS}
-    )
-    if isinstance(source, str | PathLike):
-        log = tables.read_table(Path(source), options)
+    names = _file_names(source)
+    if names and len(names) == 1 and is_scenario(Path(names[0])):
+        return _sim.load_film(names[0], DATA, _pairs(changes))
+    options = Options.take_from(changes, DATA / "dialects")
+    if names is None:
+        log = read_arrays(source, options)
     else:
-        log = tables.log_of_arrays(source, options)
+        log = read_logs([Path(name) for name in names], options)
+    if names and len(names) > 1:
+        title = f"{Path(names[0]).stem} and {len(names) - 1} more"
+        changes.setdefault("film.title", toml_value(title.encode(errors="replace").decode()))
     return _sim.load_log(log, DATA, _pairs(changes))
+
+
+def _file_names(source: object) -> list[FileName] | None:
+    """None if the source is arrays."""
+    if isinstance(source, str | PathLike):
+        return [source]
+    if isinstance(source, list | tuple) and not source:
+        raise WinglineError("the list of logs is empty")
+    if isinstance(source, list | tuple) and all(
+        isinstance(each, str | PathLike) for each in source
+    ):
+        return list(source)
+    return None
 
 
 def _pairs(changes: Mapping[str, object]) -> list[tuple[str, str]]:

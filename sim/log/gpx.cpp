@@ -1,64 +1,29 @@
 // GPX 1.0 and 1.1. Each <trk> is a body, unless it carries on from the one before.
-#include <algorithm>
-#include <charconv>
 #include <limits>
-#include <pugixml.hpp>
-#include <set>
 
 #include "sim/core/calendar.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/input.hpp"
-#include "sim/log/log.hpp"
+#include "sim/log/xml.hpp"
 
 namespace wingline {
 namespace {
 
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
-bool is(const pugi::xml_node& node, std::string_view name) {
-  const std::string_view own = node.name();
-  return own.substr(own.find(':') + 1) == name;
-}
-
-std::string_view text_of(const pugi::xml_node& parent, std::string_view name) {
-  return parent.find_child([&](const auto& child) { return is(child, name); }).child_value();
-}
-
-double number(std::string_view view) {
-  std::string written(view);
-  std::erase_if(written, [](char letter) { return letter == ' ' || letter == '+'; });
-  std::ranges::replace(written, ',', '.');
-  double value = kMissing;
-  const char* end = written.data() + written.size();
-  return std::from_chars(written.data(), end, value).ptr == end ? value : kMissing;
-}
-
-struct Lacking {
-  int points = 0;  // in all
-  int time = 0;
-  int height = 0;
-};
-
-Logbook read_track(const pugi::xml_node& track, Log& log, Lacking& lacking) {
-  Logbook body{legible(std::string(text_of(track, "name"))), {}, {}};
-  for (const pugi::xml_node& segment : track) {
-    for (const pugi::xml_node& point : segment) {
-      if (!is(point, "trkpt")) continue;
-      const std::string_view time = text_of(point, "time");
-      const std::string_view height = text_of(point, "ele");
-      ++lacking.points;
-      lacking.time += time.empty() ? 1 : 0;
-      lacking.height += height.empty() ? 1 : 0;
-      if (time.empty() || lower_case(std::string(text_of(point, "fix"))) == "none") {
-        ++log.invalid;
-        continue;
-      }
-      log.add(body, {parse_instant(time).value_or(kMissing),
-                     {number(point.attribute("lat").value()),
-                      number(point.attribute("lon").value()), number(height)}});
-    }
+/// Returns false if the point has no time.
+bool read_point(const pugi::xml_node& point, Logbook& body, Log& log) {
+  const std::string_view time = child_named(point, "time").child_value();
+  const std::string quality = lower_case(child_named(point, "fix").child_value());
+  if (time.empty() || quality == "none") {
+    ++log.invalid;
+    return !time.empty();
   }
-  return body;
+  log.add(body, {parse_instant(time).value_or(kMissing),
+                 {parse_decimal(point.attribute("lat").value()),
+                  parse_decimal(point.attribute("lon").value()),
+                  parse_decimal(child_named(point, "ele").child_value())}});
+  return true;
 }
 
 }  // namespace
@@ -66,41 +31,23 @@ Logbook read_track(const pugi::xml_node& track, Log& log, Lacking& lacking) {
 Log parse_gpx(std::string_view content, const std::string& source) {
   Log log;
   log.source = source;
-  pugi::xml_document document;
-  const pugi::xml_parse_result parsed = document.load_buffer(
-      content.data(), content.size(), pugi::parse_default | pugi::parse_trim_pcdata);
-  if (!parsed) {
-    // What came before a cut is whole. Anything else that is wrong may hide any amount.
-    const auto at = std::min(static_cast<std::size_t>(parsed.offset), content.size());
-    const auto line = std::count(content.begin(), content.begin() + at, '\n') + 1;
-    if (content.find("trkpt>", at) != std::string_view::npos || !document.first_child()) {
-      throw Error(source, ":", line, ": not valid XML: ", parsed.description());
+  const XmlFile file(content, "trkpt", log);
+  int untimed = 0;
+  for (const pugi::xml_node& track : file.root()) {
+    if (!is_named(track, "trk")) continue;
+    Logbook body{file.name_of(track), {}, {}};
+    for (const pugi::xml_node& segment : track) {
+      for (const pugi::xml_node& point : segment) {
+        if (is_named(point, "trkpt") && !read_point(point, body, log)) ++untimed;
+      }
     }
-    log.notes.push_back(text("it breaks off at line ", line));
+    add_track(log, std::move(body));
   }
-
-  Lacking lacking;
-  std::set<std::string> names;
-  for (const pugi::xml_node& track : document.document_element()) {
-    if (!is(track, "trk")) continue;
-    Logbook body = read_track(track, log, lacking);
-    if (body.fixes.empty()) continue;
-    Logbook* last = log.bodies.empty() ? nullptr : &log.bodies.back();
-    if (last != nullptr && last->name == body.name &&
-        body.fixes.front().time > last->fixes.back().time) {
-      last->fixes.insert(last->fixes.end(), body.fixes.begin(), body.fixes.end());
-    } else {
-      log.bodies.push_back(std::move(body));
-    }
+  if (log.bodies.empty()) {
+    throw Error(source, ": it holds no usable <trkpt>; ", untimed, " have no <time>, and ",
+                log.malformed, " are malformed");
   }
-  if (log.bodies.empty() || lacking.height == lacking.points) {
-    throw Error(source, ": it holds no usable <trkpt>; ", lacking.time, " have no <time>, ",
-                lacking.height, " have no <ele>, and ", log.malformed, " are malformed");
-  }
-  for (Logbook& body : log.bodies) {
-    if (body.name.empty()) body.name = "Flight";
-    while (!names.insert(body.name).second) body.name += text(" ", names.size() + 1);
-  }
+  log.finish();
   return log;
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "sim/core/calendar.hpp"
 #include "sim/core/error.hpp"
@@ -16,6 +17,7 @@ constexpr std::size_t kFixLength = 35;
 constexpr std::size_t kWidestNumber = 12;  // digits; the rest of a field is too fine to matter
 constexpr double kClockSlip = 600;         // s; a step this near to a whole day is a wrong date
 constexpr double kKmh = 1 / 3.6;           // m/s
+constexpr std::size_t kFixesIn2d = 10;     // chosen: this many in a row that move are not stale
 
 /// `width` digits, the first of which may be a sign; NaN if they are not all there.
 double number(std::string_view line, std::size_t first, std::size_t width) {
@@ -164,12 +166,14 @@ class Reader {
   }
 
   Log finish() {
+    drop_doubtful();
     if (body_.fixes.empty()) {
       throw Error(log_.source, ": it holds no usable fix (B record); ", log_.malformed,
                   " are malformed and ", log_.invalid, " are marked invalid");
     }
     choose_altitude();
     scale_loads();
+    orient_pitch(body_, true);
     log_.dated = clock_.dated();
     if (!log_.dated) log_.notes.emplace_back("it has no date (HFDTE), so only its clock is known");
     log_.bodies.push_back(std::move(body_));
@@ -194,8 +198,11 @@ class Reader {
     longitude_ = find("lod");
     subsecond_ = find("tds");
     roll_ = find("aor");
+    pitch_ = find("aop");
     load_ = find("acz");
     airspeed_ = find("tas");
+    // An instrument with no pitot is loose in a cockpit or on a harness, and points anywhere.
+    heading_ = airspeed_.width > 0 ? find("hdt") : Extension{};
   }
 
   void keep(std::string_view instrument, double time, double value) {
@@ -206,23 +213,52 @@ class Reader {
     found->second.push_back({time, value});
   }
 
+  /// V marks either a fix in two dimensions or none at all. With none, a logger repeats its last
+  /// position, so V fixes are believed only once many in a row have moved.
   void read_fix(std::string_view line) {
     const int validity = line.size() >= kFixLength ? line[24] & ~0x20 : 0;
-    if (validity != 'A') {
-      ++(validity == 'V' ? log_.invalid : log_.malformed);
+    if (validity != 'A' && validity != 'V') {
+      ++log_.malformed;
       return;
     }
+    const std::string_view position = line.substr(7, 17);
+    const bool moved = std::exchange(last_position_, position) != position;
+    if (validity == 'A') {
+      drop_doubtful();
+      in_2d_ = false;
+      return add_fix(line, number(line, 30, 5));
+    }
+    doubtful_.push_back(line);
+    if (!moved) return drop_doubtful();
+    in_2d_ = in_2d_ || doubtful_.size() == kFixesIn2d;
+    if (!in_2d_) return;
+    for (const std::string_view each : doubtful_) add_fix(each, 0);
+    doubtful_.clear();
+  }
+
+  void drop_doubtful() {
+    log_.invalid += static_cast<int>(doubtful_.size());
+    doubtful_.clear();
+  }
+
+  /// `satellite` is the GPS's altitude, which is 0 where it has none.
+  void add_fix(std::string_view line, double satellite) {
     const double pressure = number(line, 25, 5);
-    const double satellite = number(line, 30, 5);
     const Vec3 place(angle(line, 7, 2, "NS", latitude_.fraction(line)),
                      angle(line, 15, 3, "EW", longitude_.fraction(line)),
                      std::isnan(satellite) && !std::isnan(pressure) ? 0 : satellite);
-    if (!log_.add(body_, {time_of_day(line) + subsecond_.fraction(line), place})) return;
+    // The format has no way to leave a height out, so one that cannot be read is damage.
+    const double seconds = std::isnan(place[2]) ? kMissing : time_of_day(line);
+    if (!log_.add(body_, {seconds + subsecond_.fraction(line), place})) return;
     const double time = body_.fixes.back().time = clock_.advance(body_.fixes.back().time);
     pressures_.push_back(std::isnan(pressure) ? 0 : pressure);
 
     const double roll = roll_.whole(line);
     if (std::abs(roll) <= 180) keep("bank", time, roll * kDegree);
+    const double pitch = pitch_.whole(line);
+    if (std::abs(pitch) <= 90) keep("pitch", time, pitch * kDegree);
+    const double heading = heading_.decimal(line, 3);
+    if (heading >= 0 && heading <= 360) keep("heading", time, heading * kDegree);
     const double load = load_.whole(line);
     if (load != -999) keep("load_factor", time, load);
     keep("airspeed", time, airspeed_.decimal(line, 3) * kKmh);
@@ -251,7 +287,8 @@ class Reader {
       return;
     }
     auto good = static_cast<std::size_t>(std::ranges::find_if(fixes, altitude) - fixes.begin());
-    std::vector<Fix> kept;
+    std::vector<double> heights(fixes.size());
+    std::ranges::transform(fixes, heights.begin(), altitude);
     int patched = 0;
     for (std::size_t i = 0; i < fixes.size(); ++i) {
       const double expected = altitude(fixes[good]) + pressures_[i] - pressures_[good];
@@ -259,15 +296,12 @@ class Reader {
                          std::abs(pressures_[i] - pressures_[good]) > kFarFromZero;
       const bool dead = stuck || (altitude(fixes[i]) == 0 && std::abs(expected) > kFarFromZero);
       if (altitude(fixes[i]) != altitude(fixes[good]) && !dead) good = i;
-      if (dead && (least == most || pressures_[i] == 0)) {
-        ++log_.invalid;
-        continue;
-      }
-      kept.push_back(fixes[i]);
-      if (dead) kept.back().place[2] = expected;
-      patched += dead ? 1 : 0;
+      if (!dead) continue;
+      const bool barometer = least < most && pressures_[i] != 0;
+      heights[i] = barometer ? expected : kMissing;
+      patched += barometer ? 1 : 0;
     }
-    fixes = std::move(kept);
+    for (std::size_t i = 0; i < fixes.size(); ++i) fixes[i].place[2] = heights[i];
     if (patched > 0) {
       log_.notes.push_back(text(patched, " fixes have no GPS altitude, and follow the barometer"));
     }
@@ -289,7 +323,11 @@ class Reader {
   Logbook body_{"Flight", {}, {}};
   std::vector<double> pressures_;  // m, [fix]
   Clock clock_;
-  Extension latitude_, longitude_, subsecond_, roll_, load_, airspeed_, wind_from_, wind_speed_;
+  std::string_view last_position_;
+  std::vector<std::string_view> doubtful_;  // the latest V fixes, which are not yet believed
+  bool in_2d_ = false;
+  Extension latitude_, longitude_, subsecond_;
+  Extension roll_, pitch_, heading_, load_, airspeed_, wind_from_, wind_speed_;
 };
 
 }  // namespace

@@ -63,13 +63,26 @@ struct Log {
   /// Adds a fix, or counts it as malformed if no place on Earth and no clock could give it. Only
   /// its height may be NaN. Throws Error past `kMostFixes`.
   bool add(Logbook& body, const Fix& fix);
+
+  /// A reader's last step. It drops the bodies that have no height at all, and gives each of the
+  /// others a name of its own. Throws Error if that leaves no fix of a log that had some.
+  void finish();
 };
+
+/// Loggers disagree on the sign of pitch. This turns a body's pitch so that it rises as the body
+/// climbs, or drops it if the flight does not show its sign.
+void orient_pitch(Logbook& body, bool geodetic);
+
+/// Several logs as one, with their bodies in order and called `names`. Throws Error if they cannot
+/// share a map or a clock.
+Log join_logs(std::vector<Log> logs, const std::vector<std::string>& names);
 
 /// These throw Error only if nothing can be made of the bytes. `source` names them in messages.
 Log parse_igc(std::string_view content, const std::string& source);
 Log parse_gpx(std::string_view content, const std::string& source);
+Log parse_kml(std::string_view content, const std::string& source);
 
-/// Nothing unless the name ends in .igc or .gpx.
+/// Nothing unless the name ends in .igc, .gpx or .kml.
 std::optional<Log> read_log(const std::filesystem::path& path);
 
 /// The bytes as they are if they are UTF-8; otherwise with "?" for all but ASCII.

@@ -125,7 +125,7 @@ def moved(fix, thousandths=0, metres=0):
         ([50, 51], lambda fix: moved(fix, 300), {"spikes": 2}),
         ([30, 70], lambda fix: moved(fix, metres=400), {"spikes": 2}),
         (range(40, 60), lambda fix: fix[:30] + "00000", {}),
-        (range(40, 42), lambda fix: fix[:25] + "0" * 10, {"invalid": 2}),
+        (range(40, 42), lambda fix: fix[:25] + "0" * 10, {}),
     ],
 )
 def test_bad_fixes_are_dropped_counted_and_bridged(logged, where, change, counted):

@@ -1,0 +1,46 @@
+"""A table's cells together with the meaning of its columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+import pandas as pd
+
+from wingline.errors import WinglineError
+from wingline.readers.fixes import Numbers
+from wingline.readers.options import Options
+from wingline.readers.table.cells import Cells, numbers
+from wingline.readers.table.columns import Column, Layout
+
+
+@dataclass
+class Sheet:
+    source: str  # what messages call it
+    frame: pd.DataFrame  # whose columns are labelled by their index in the file
+    layout: Layout
+    options: Options
+    decimal_comma: bool
+    notes: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)  # kept, so that one message asks them all
+
+    def cells(self, column: Column) -> Cells:
+        return self.frame[column.index]
+
+    def numbers(self, column: Column) -> Numbers:
+        return numbers(self.cells(column), self.decimal_comma)
+
+    def refuse(self, column: Column, cause: str) -> NoReturn:
+        raise WinglineError(f"{self.source}: column '{column.title}' {cause}")
+
+    def unit_of(self, column: Column, key: str, sizes: Mapping[str, object]) -> str:
+        """The column's own unit, or else that of the option log.`key`, or else nothing.
+
+        The option wins over a dialect, but not over a unit that the file itself states.
+        """
+        given = self.options.given.get(key, "").lower()
+        if given and given not in sizes:
+            raise WinglineError(f"--set log.{key}: it must be one of: {', '.join(sizes)}")
+        stated = self.layout.columns[column.index].unit
+        if given and sizes[given] == sizes.get(stated, sizes[given]):
+            return self.options.use(key).lower()
+        return column.unit
