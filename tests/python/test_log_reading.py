@@ -1,6 +1,7 @@
 """IGC and GPX files with every kind of trouble."""
 
 import json
+import re
 import shutil
 
 import h5py
@@ -156,6 +157,42 @@ def test_a_dead_altitude_channel(logged):
         assert "pressure altitude" in track.notes[0]
     with pytest.raises(wingline.WinglineError, match="both of its altitudes"):
         logged([DATE, *(fix[:25] + "0" * 10 for fix in FIXES)])
+
+
+def two_dimensional(fix):
+    return f"{fix[:24]}V{fix[25:30]}00000"
+
+
+def test_fixes_in_two_dimensions_follow_the_barometer_unless_they_are_stale(logged):
+    track = logged([DATE, *map(two_dimensional, FIXES)])
+    assert body(track).position[::4, 1] == pytest.approx(GLIDE.up - 100, abs=0.7)
+    assert "pressure altitude" in track.notes[0]
+    assert_is_the_glide(logged([DATE, *FIXES[:30], *map(two_dimensional, FIXES[30:])]))
+    stale = [two_dimensional(fix[:7] + FIXES[79][7:]) for fix in FIXES[80:]]
+    assert dropped(logged([DATE, *FIXES[:80], *stale])) == {"invalid": 21}
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_pitch_is_nose_up_whichever_way_the_logger_counts_it(logged, sign):
+    truth = soaring(300)
+    pitches = np.round(2 * np.gradient(truth.up))
+    fixes = [
+        f"{fix}{sign * pitch:03.0f}097123"
+        for fix, pitch in zip(b_records(truth), pitches, strict=True)
+    ]
+    flown = body(logged([DATE, "I033638AOP3941TAS4244HDT", *fixes], fps=1))
+    assert np.degrees(flown.measured_pitch) == pytest.approx(pitches)
+    assert np.degrees(flown.measured_heading) == pytest.approx(123)
+
+
+def test_a_fix_with_no_elevation_is_kept(logged):
+    lines = gpx_text(GLIDE).splitlines()
+    lines[20:60] = [re.sub("<ele>.*</ele>", "", line) for line in lines[20:60]]
+    track = logged(lines, "a.gpx")
+    assert not dropped(track)
+    assert_is_the_glide(track)
+    with pytest.raises(wingline.WinglineError, match="none of its 101 fixes has an altitude"):
+        logged(gpx_text(GLIDE).replace("ele>", "speed>"), "b.gpx")
 
 
 @pytest.mark.parametrize(

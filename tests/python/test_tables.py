@@ -63,6 +63,9 @@ def assert_flies_the_truth(film):
         table("time,east,north,up", form='"{:,.2f}"'),
         table("time,east,north,up", form="{:_.2f}").translate(str.maketrans(",._", ";,.")),
         CLEAN.upper(),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("\n", "\r"),
+        re.sub(r"(\d)\n", r"\1 cm\n", table("time,east_m,north_m,up", ENU * [1, 1, 1, 100])),
         "My flight, 3 May\n\nPilot;Me\n" + CLEAN,
         "sep=,\n# " + CLEAN,
         CLEAN.replace("\n", "\n\n,,,\n"),
@@ -127,6 +130,10 @@ def start_of(film, tmp_path):
         (lambda at: at.timestamp(), "time", {}),
         (lambda at: at.timestamp() * 1000, "time_ms", {}),
         (lambda at: at.timestamp() / 86400 + 25569, "datetime", {}),
+        (lambda at: f"{at.timestamp() // 86400 + 25569:.0f},{at:%T}", "Date,Time", {}),
+        (lambda at: f"{at:%T %d/%m/%Y}", "time", {"date_order": "dmy"}),
+        (lambda at: f"{at:%a %d.%m.%Y %T}", "time", {}),
+        (lambda at: at.timestamp() * 1e9, "time", {"time_unit": "ns"}),
     ],
 )
 def test_dates_and_zones(load, tmp_path, clock, header, options):
@@ -178,6 +185,25 @@ def test_many_bodies_keep_their_names_and_their_own_times(load, tmp_path):
     assert track["007"].position[:201] == pytest.approx(WORLD, abs=0.03)
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["M\u00f6ller \u20ac", "M\u00fcller"], "cp1252"),
+        (["\u79fd\u64a9\u515a\u6dcb" * 2, "m\u00b2"], "utf-8"),
+        (["\u0141\u00f3d\u017a", "\u0a0a"], "utf-16"),
+    ],
+)
+def test_names_are_spelt_right_in_any_encoding(load, names, encoding):
+    rows = [f"{name},{t},{x},{y},{z},{'0' * 700}" for t, x, y, z in ENU for name in names]
+    assert load("\n".join(["name,t,east,north,up,notes", *rows]).encode(encoding)).names == names
+
+
+def test_a_point_among_decimal_commas_groups_thousands(load):
+    rows = [f"{t};{30 * t},5;0;{998 + t:,}".replace(",0", ".0") for t in range(9)]
+    flown = load("\n".join(["t;east;north;up", *rows])).aircraft[0]
+    assert flown.position(8.0) == pytest.approx([240.5, 1006, 0], abs=0.01)
+
+
 def test_arrays_and_frames():
     arrays = dict(zip(("time", "east", "north", "up"), ENU.T, strict=True))
     assert_flies_the_truth(wingline.load(arrays))
@@ -200,8 +226,14 @@ def test_arrays_and_frames():
         (geodetic(lambda at: at.timestamp() * 1000), {}, "give its unit"),
         (geodetic(lambda at: "noonish"), {}, "no time that can be read"),
         (geodetic(str), {"time_zone": "Mars/Olympus"}, "log.time_zone"),
+        (geodetic(lambda at: at.timestamp() / 86400 + 25569), {}, "or a spreadsheet's days"),
+        ("time,east,north,up\n" + CLEAN[19:].replace(".", ","), {}, "more cells than the 4"),
+        ("t;east;north;up\n0;0;0;999\n1;30;0;1.000\n2;60;0;1.001\n", {}, "log.decimal=point or"),
+        (table("time,east (ft),north (ft),up"), {}, r"'east \(ft\)' is in ft, .*log.unit="),
+        (table("time,east,north,up", ENU * [1, 1, 1, 20]), {}, r"\d+ m high, .*log.unit="),
+        (re.sub(r"\d\n", "?\n", CLEAN), {}, "'up' holds no number"),
     ],
-    ids=range(10),
+    ids=count(),
 )
 def test_what_is_wrong_or_ambiguous_is_named(load, content, options, words):
     with pytest.raises(wingline.WinglineError, match=words):

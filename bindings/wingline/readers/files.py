@@ -8,6 +8,7 @@ from wingline.errors import WinglineError
 
 MIB = 1 << 20
 HEAD = MIB // 4  # bytes, in which a file must show what it is
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # any bytes fit the last
 
 
 class File:
@@ -62,6 +63,6 @@ def text_of(content: bytes) -> str:
     """Bytes as text, in the encodings that spreadsheets and editors save."""
     from charset_normalizer import from_bytes
 
-    # A table of numbers is no language, so no encoding is ruled out for looking unlike one.
-    encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
-    return str(from_bytes(content, cp_isolation=encodings, threshold=1e9).best() or "")
+    # Names and numbers are no language, so the order decides, and not how natural the text looks.
+    fitting = from_bytes(content, cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    return str(min(fitting, key=lambda match: ENCODINGS.index(match.encoding)))

@@ -47,10 +47,13 @@ def read(file: File, _: Options) -> _sim.Log:
     # Where sentences have checksums, one without has been cut short.
     checked = 2 * sum(line[-3:-2] == b"*" for line in lines) > len(lines)
     fixes, dates, headings = [], [], []  # each date and heading has the number of fixes before it
-    midnights: dict[str, float] = {}
+    hour_dated: tuple[bytes, list[bytes]] | None = None
     malformed = 0
     for line in lines:
         kind = line[3:6]
+        # Parsing is most of the cost, and one date in each hour is enough.
+        if kind == b"RMC" and (hour := (line[7:9], line.split(b",")[9:10])) == hour_dated:
+            continue
         try:
             data = pynmea2.parse(line.decode(), check=checked).data
             if kind == b"HDT":
@@ -59,9 +62,8 @@ def read(file: File, _: Options) -> _sim.Log:
                 place = _degrees(*data[1:3]), _degrees(*data[3:5]), _number(data[8])
                 fixes.append((_number(data[0]), *place, not NO_FIX.fullmatch(data[5])))
             elif data[1] == "A":
-                if data[8] not in midnights:
-                    midnights[data[8]] = _midnight(data[8])
-                dates.append((len(fixes), float(data[0]), midnights[data[8]]))
+                dates.append((len(fixes), float(data[0]), _midnight(data[8])))
+                hour_dated = hour
         except (ValueError, LookupError, TypeError):
             malformed += kind in (b"GGA", b"GNS")
     if not fixes:

@@ -52,6 +52,8 @@ def has_decimal_commas(source: str, cells: Iterable[str], separator: str, option
         ):
             if re.fullmatch(_grouped(marks[1]) + "[)-]?", cell):
                 doubtful[marks[1]] = cell
+                if cell.count(marks[1]) > 1:  # which can only group, so the other mark is decimal
+                    decimal.add(".,".replace(marks[1], ""))
             else:
                 decimal.add(marks[1])
     if decimal:
@@ -95,8 +97,8 @@ def coordinates(cells: Cells, decimal_comma: bool) -> Numbers:
     if not is_text(cells):
         return numbers(cells, decimal_comma)
     text = texts(cells)
-    sign = np.where(text.str.contains(r"^[SWsw\u2212-]|[SWsw]$"), -1, 1)
-    text = text.str.strip('NSEWnsew +-\u2212"\u2033')
+    sign = np.where(text.str.contains(r"^[SWsw(\u2212-]|[SWsw-]$"), -1, 1)
+    text = text.str.strip('NSEWnsew ()+-\u2212"\u2033')
     if not sample(text).str.fullmatch(SEXAGESIMAL + "'*").any():
         return sign * numbers(text, decimal_comma)
     parts = text.str.extract(f"^{SEXAGESIMAL}'*$")

@@ -47,13 +47,22 @@ class Layout:
     def __getitem__(self, role: str) -> Column:
         return self.choices[role][0]
 
+    def with_units(self, units: dict[int, str]) -> "Layout":
+        """`units` are by the index of their column."""
+
+        def changed(columns: Sequence[Column]) -> list[Column]:
+            return [replace(each, unit=units.get(each.index, each.unit)) for each in columns]
+
+        choices = {role: changed(columns) for role, columns in self.choices.items()}
+        return Layout(changed(self.columns), choices, self.dialect)
+
     @property
     def place(self) -> tuple[str, ...]:
         """The roles that give a place, with the height last; empty if the columns do not."""
         for level in (("latitude", "longitude"), ("position",)):
             if all(role in self for role in (*level, "altitude")):
                 return (*level, "altitude")
-        heights = ("altitude", "up", "z", "down")
+        heights = ("altitude", "up", "down", "z")
         for level in (("east", "north"), ("latitude", "longitude"), ("x", "y")):
             order = ("z", *heights) if "x" in level else heights
             height = next((role for role in order if role in self), None)

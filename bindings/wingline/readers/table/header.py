@@ -52,12 +52,12 @@ class _Search:
     def __init__(self, text: str, options: Options) -> None:
         self.lines = [line[1] for line in islice(LINE.finditer(text), HEADER_WITHIN + 1)]
         self.options, self.dialects = options, known_dialects(options)
-        self.tags = {tag for dialect in self.dialects for tag in dialect.header_tags}
+        self.tags = {tag.upper() for dialect in self.dialects for tag in dialect.header_tags}
 
     def cells(self, number: int, separator: str) -> list[str]:
         line = self.lines[number] if 0 <= number < len(self.lines) else ""
         cells = split_line(line.lstrip("# "), separator)
-        return cells[1:] if cells and cells[0] in self.tags else cells
+        return cells[1:] if cells and cells[0].strip().upper() in self.tags else cells
 
     def whole_header(self, number: int, separator: str) -> Header:
         """With the row of units above it, and the rows of units or of other titles below."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from wingline.errors import WinglineError
 from wingline.readers.fixes import Numbers
-from wingline.readers.table.cells import coordinate_pairs, coordinates, texts
+from wingline.readers.table.cells import coordinate_pairs, coordinates, sample, texts
 from wingline.readers.table.columns import Column
 from wingline.readers.table.sheet import Sheet
 from wingline.readers.table.units import COORDINATES, LENGTHS
@@ -42,6 +42,9 @@ def read_places(sheet: Sheet) -> Places:
         for each, unit in zip(columns, units, strict=True)
     ]
     bare = [column for column, unit in zip(columns, units, strict=True) if not unit]
+    for column, read in zip(columns, lengths, strict=True):
+        if np.isnan(read).all() and len(few := sample(sheet.cells(column))):
+            sheet.refuse(column, f"holds no number; its first cell is '{few.iloc[0][:50]}'")
     lengths[-1] *= -1 if roles[-1] == "down" else 1
     if sheet.layout.dialect and sheet.layout.dialect.zero_altitude_is_missing:
         lengths[-1][lengths[-1] == 0] = np.nan

@@ -1,6 +1,8 @@
 """Tables of fixes in, logs out."""
 
 import io
+import re
+import unicodedata
 from itertools import islice
 from typing import Any
 
@@ -131,7 +133,12 @@ def _parse(source: str, text: str, header: Header, decimal_comma: bool) -> pd.Da
         )
     except (pd.errors.ParserError, OverflowError) as error:
         raise WinglineError(f"{source}: not a table: {str(error).strip()}") from error
-    return frame[frame[0] == tag] if tag else frame
+    return frame[texts(frame[0]) == tag] if tag else frame
+
+
+def _name_in(cell: object) -> str | None:
+    """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
+    return re.sub(r"^'(?=['=+\-@])", "", unicodedata.normalize("NFC", str(cell).strip())) or None
 
 
 def _rows_of_bodies(sheet: Sheet) -> dict[str, NDArray[np.intp]]:
@@ -139,18 +146,17 @@ def _rows_of_bodies(sheet: Sheet) -> dict[str, NDArray[np.intp]]:
     everything = {"": np.arange(len(sheet.frame))}
     if "name" not in sheet.layout:
         return everything
-    names = sheet.cells(sheet.layout["name"]).ffill()
+    cells = sheet.cells(sheet.layout["name"])
+    names = cells.map({each: _name_in(each) for each in cells.dropna().unique()}).ffill()
     names = names.bfill() if names.nunique() == 1 else names
-    codes, written = pd.factorize(names.astype(object).fillna(""))
-    if len(written) == len(names):  # a column that differs at every row only numbers them
+    codes, distinct = pd.factorize(names.astype(object).fillna(""))
+    if len(distinct) == len(names):  # a column that differs at every row only numbers them
         return everything
-    plain = texts(pd.Series(written)).str.replace(r"^'(?=['=+\-@])", "", regex=True)
-    same, distinct = pd.factorize(plain)
     if len(distinct) > MOST_BODIES:
         sheet.refuse(
             sheet.layout["name"], f"names {len(distinct)} bodies; a log may have {MOST_BODIES}"
         )
-    rows = pd.Series(codes).groupby(same[codes]).indices
+    rows = pd.Series(codes).groupby(codes).indices
     return {str(name): np.asarray(rows[number]) for number, name in enumerate(distinct)}
 
 
@@ -167,6 +173,7 @@ def _trusted(sheet: Sheet) -> Flags:
 
 
 def _log_of(sheet: Sheet) -> _sim.Log:
+    sheet.lift_units()
     layout = sheet.layout
     needed = [layout[role].index for role in ("time", *layout.place)]
     sheet.frame = sheet.frame.dropna(how="all", subset=needed)

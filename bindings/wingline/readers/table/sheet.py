@@ -9,8 +9,10 @@ import pandas as pd
 from wingline.errors import WinglineError
 from wingline.readers.fixes import Numbers
 from wingline.readers.options import Options
-from wingline.readers.table.cells import Cells, numbers
+from wingline.readers.table.cells import Cells, is_text, numbers, sample, texts
 from wingline.readers.table.columns import Column, Layout
+from wingline.readers.table.roles import INSTRUMENTS
+from wingline.readers.table.units import KNOWN, SIZES
 
 
 @dataclass
@@ -28,6 +30,34 @@ class Sheet:
 
     def numbers(self, column: Column) -> Numbers:
         return numbers(self.cells(column), self.decimal_comma)
+
+    def lift_units(self) -> None:
+        """Moves the unit of cells such as "1500 ft" to their column."""
+        lifted = {}
+        for role in (
+            "time",
+            "altitude",
+            "east",
+            "north",
+            "up",
+            "down",
+            "x",
+            "y",
+            "z",
+            *INSTRUMENTS,
+        ):
+            for column in self.layout.choices.get(role, ()):
+                if column.index in lifted or not is_text(cells := self.cells(column)):
+                    continue
+                endings = sample(cells).str.extract(r"^[-+\d.,\s]+([A-Za-z/]+)$")[0].mode()
+                if len(endings) and (unit := endings[0].lower()) in KNOWN:
+                    stated = self.layout.columns[column.index].unit
+                    if stated and SIZES.get(stated) != SIZES.get(unit):
+                        self.refuse(column, f"is in '{stated}', but its cells are in '{unit}'")
+                    bare = texts(cells).str.removesuffix(endings[0])
+                    self.frame[column.index] = bare.where(cells.notna())
+                    lifted[column.index] = unit
+        self.layout = self.layout.with_units(lifted)
 
     def refuse(self, column: Column, cause: str) -> NoReturn:
         raise WinglineError(f"{self.source}: column '{column.title}' {cause}")

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from dataclasses import replace
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -28,6 +29,8 @@ REWRITES = (
     (r"\s*\([^()]*\)$", ""),  # JavaScript's name for the zone, after its offset
     (r"(?<=[TC][-+])(?=\d(?::\d\d)?$)", "0"),
     (r"\s*(?:GMT|UTC)\s*(?=[-+]\d)", ""),  # which dateutil would take with POSIX's reversed sign
+    (r"^[A-Za-z]{2,9}[.,]?\s+(?=\d+[./-]\d)", ""),  # the day of the week
+    (r"^(\d+:[\d:.]+(?: ?[AP]M)?)[ ,]+(\d+[./-]\d+[./-]\d+)$", r"\2 \1"),  # the clock first
     (r"^(\d{4})[./](\d+)[./]", r"\1-\2-"),
     ("\u202f|\u00a0", " "),
 )
@@ -55,14 +58,18 @@ def read_times(sheet: Sheet) -> Times:
         try:
             times = _combined(times, _column(sheet, others[0], coarse=True))
         except WinglineError as error:
-            sheet.notes.append(f"its second time is unused: {str(error).split(': ', 1)[1]}")
+            if not times.dated:
+                cause = str(error).removeprefix(f"{sheet.source}: ")
+                sheet.notes.append(f"it has no date, since {cause}")
     return _in_utc(sheet, times) if times.dated else times
 
 
 def _combined(first: Times, second: Times) -> Times:
+    distinct, other = (len(np.unique(each.seconds)) for each in (first, second))
     if first.dated == second.dated:
-        distinct = [len(np.unique(each.seconds)) for each in (first, second)]
-        return second if second.dated and second.zoned and distinct[1] >= distinct[0] else first
+        return second if second.dated and second.zoned and other >= distinct else first
+    if first.dated and other <= distinct:
+        return first
     count, stamps = (second, first) if first.dated else (first, second)
     known = np.isfinite(count.seconds) & (stamps.seconds > GPS_EPOCH)
     if not known.any():
@@ -97,6 +104,7 @@ def _column(sheet: Sheet, column: Column, *, coarse: bool = False) -> Times:
                 return Times(_unwrapped(_clock(sheet, column, "0:" + text), 3600), False)
             return Times(_unwrapped(_clock(sheet, column, text), DAY), False)
         text = _dates(sheet) + " " + text
+        column = replace(column, title=f"{sheet.layout['date'].title}' with '{column.title}")
     elif "date" in sheet.layout and few.str.fullmatch(r"\d+:\d\d[.,]\d+").any():
         sheet.refuse(column, "has lost its hours, as a spreadsheet's times do when saved")
     seconds, zoned = _instants(sheet, column, text)
@@ -108,11 +116,18 @@ def _column(sheet: Sheet, column: Column, *, coarse: bool = False) -> Times:
 
 
 def _dates(sheet: Sheet) -> Cells:
-    dates = sheet.cells(sheet.layout["date"])
-    plain = {
-        each: re.sub(r"[ T]0?0:00(:00)?$|\.0$", "", str(each).strip()) for each in dates.unique()
-    }
-    return texts(dates.map(plain))
+    column = sheet.layout["date"]
+
+    def plain(cell: object) -> str:
+        written = re.sub(r"[ T]0?0:00(:00)?$|\.0$", "", str(cell).strip())
+        if re.fullmatch(r"4\d{4}", written) and int(written[1:3]) > 12:  # so not a ddmmyy
+            return str(np.datetime64(int(written) - SPREADSHEET_EPOCH, "D"))
+        if re.fullmatch(r"\d{5,6}", written):
+            sheet.refuse(column, f"has the date '{written}'; write its dates as in 2024-05-31")
+        return written
+
+    dates = sheet.cells(column)
+    return texts(dates.map({each: plain(each) for each in dates.dropna().unique()}))
 
 
 def _clock(sheet: Sheet, column: Column, text: Cells) -> Numbers:

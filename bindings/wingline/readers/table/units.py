@@ -42,7 +42,8 @@ COORDINATES = {unit: size / DEGREE for unit, size in ANGLES.items()} | {
     "semicircles": 180 / 2**31,
     "ddmm": 1.0,
 }
-KNOWN = {*LENGTHS, *DURATIONS, *CLOCKS, *SPEEDS, *COORDINATES}
+SIZES = LENGTHS | DURATIONS | SPEEDS | COORDINATES
+KNOWN = {*SIZES, *CLOCKS}
 # Where these appear, a height that names no unit may well be in feet.
 IMPERIAL = {
     unit for unit, size in (LENGTHS | SPEEDS).items() if size in (FOOT, KNOT, MPH, FOOT / 60)
