@@ -134,7 +134,8 @@ def edgetx(fixes):
     return _table(
         header,
         lambda f: (
-            f"{f.at:%F,%T}.{f.at.microsecond // 1000:03},{-np.radians(f.pitch):.2f},{np.radians(f.bank):.2f},1.00,"
+            f"{f.at:%F,%T}.{f.at.microsecond // 1000:03},"
+            f"{-np.radians(f.pitch):.2f},{np.radians(f.bank):.2f},1.00,"
             f"{_place(f, ' ')},{f.up:.1f},0,-1024,0,0"
         ),
         fixes,

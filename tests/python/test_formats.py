@@ -94,10 +94,16 @@ def test_a_ulog_without_gps_gives_its_local_position(read):
     assert track["Flight"].position[100] == pytest.approx([1000, FLIGHT[100].up, -2000], abs=0.05)
 
 
+def test_a_ulog_whose_definitions_are_damaged_does_not_hang(read):
+    content = files.ulog(FLIGHT[:30])
+    with pytest.raises(wingline.WinglineError, match="not a sound ULog"):
+        read(content[:16] + b"\xff\x01\0" * 400, "a.ulg")
+
+
 def test_fit_with_the_older_altitude_and_with_a_wrong_checksum(read):
     content = files.fit(FLIGHT, altitude="altitude")
     assert_is_the_flight(read(content, "a.fit"))
-    with pytest.raises(wingline.WinglineError, match="not a sound FIT file: .*CRC"):
+    with pytest.raises(wingline.WinglineError, match=r"not a sound FIT file: .*CRC"):
         read(content[:-4] + bytes([content[-4] ^ 1]) + content[-3:], "b.fit")
 
 

@@ -30,6 +30,19 @@ AIRSPEED = ("airspeed_validated", "airspeed")
 WIND = ("wind", "wind_estimate")
 
 
+class _Stream(io.BytesIO):
+    """Stops pyulog, which returns from the end for ever if it finds the definitions damaged."""
+
+    returns_left = 100  # chosen; a search for the next sound message returns only once or twice
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if self.tell() == len(self.getvalue()):
+            self.returns_left -= 1
+        if self.returns_left < 0:
+            raise RuntimeError("its definitions are damaged")
+        return super().seek(offset, whence)
+
+
 def _first(topics: dict[str, Topic], names: tuple[str, ...]) -> Topic:
     return next((topics[name] for name in names if name in topics), {})
 
@@ -76,7 +89,7 @@ def _log(file: File, topics: dict[str, Topic], notes: list[str]) -> _sim.Log:
 
 
 def read(file: File, _: Options) -> _sim.Log:
-    stream = io.BytesIO(file.content(LARGEST))
+    stream = _Stream(file.content(LARGEST))
     try:
         with redirect_stdout(io.StringIO()):  # pyulog prints what it skips
             ulog = ULog(stream, [*GPS, *LOCAL, *ATTITUDE, *AIRSPEED, *WIND])
