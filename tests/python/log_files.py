@@ -151,9 +151,9 @@ def fit(fixes, altitude="enhanced_altitude"):
     return bytes(encoder.close())
 
 
-def tlog(fixes, version=2, system=1, boot=BOOT, filler=0):
+def tlog(fixes, version=2, sender=(1, 1), boot=BOOT, filler=0):
     """The ground station's clock is 7 s slow, and the radio delays each packet by up to 0.3 s."""
-    link = {1: mavlink1, 2: mavlink2}[version].MAVLink(None, srcSystem=system, srcComponent=1)
+    link = {1: mavlink1, 2: mavlink2}[version].MAVLink(None, *sender)
     unwanted = link.raw_imu_encode(1, 2, 3, 4, 5, 6, 7, 8, 9, 10).pack(link)
     delays = np.random.default_rng(1).uniform(0, 0.3, len(fixes))
     packets = []

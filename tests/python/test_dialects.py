@@ -167,6 +167,11 @@ def test_a_doubtful_unit_is_asked_for_in_one_message(read, header, row, answers,
     assert_is_the_flight(track, start=log_files.START if dated else None)
 
 
+def test_a_transponders_steps_speak_against_metres(read):
+    with pytest.raises(wingline.WinglineError, match=r"steps of 25.*log\.unit="):
+        read(table(PLAIN, lambda f: (f.at, f.lat, f.lon, f.up / FOOT // 25 * 25)))
+
+
 def _sexagesimal(degrees, side):
     minutes, seconds = divmod(abs(degrees) * 3600, 60)
     return f"{minutes // 60:.0f}\u00b0{minutes % 60:02.0f}'{seconds:06.3f}\u2033{side}"

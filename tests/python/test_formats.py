@@ -83,7 +83,8 @@ def test_mavlink_1_a_reboot_and_two_vehicles(read):
     rebooted = files.tlog(FLIGHT[:100]) + files.tlog(FLIGHT[100:], boot=-99)
     assert_is_the_flight(read(rebooted, "b.tlog"), instruments)
     other = [replace(fix, up=fix.up + 50) for fix in FLIGHT]
-    track = read(files.tlog(other, system=7, boot=9) + files.tlog(FLIGHT), "c.tlog")
+    others = b"".join(files.tlog(other, sender=each, boot=9) for each in ((7, 1), (1, 154)))
+    track = read(others + files.tlog(FLIGHT), "c.tlog")
     assert track.names == ["Vehicle 1", "Vehicle 7"]
     assert_is_the_flight(track, instruments)
 

@@ -130,7 +130,8 @@ def moved(fix, thousandths=0, metres=0):
     ],
 )
 def test_bad_fixes_are_dropped_counted_and_bridged(logged, where, change, counted):
-    track = logged([DATE, *(change(fix) if i in where else fix for i, fix in enumerate(FIXES))])
+    fixes = [change(fix) if i in where else fix for i, fix in enumerate(FIXES)]
+    track = logged([DATE, *fixes], airframe="ls4")
     assert dropped(track) == counted
     assert_is_the_glide(track)
     assert wingline.validate(track).passed
@@ -228,7 +229,7 @@ def test_any_bytes_round_the_fixes(logged, content):
 
 def test_a_long_gap_is_finite_and_neither_checked_nor_drawn(logged):
     fixes = b_records(soaring())
-    track = logged([DATE, *fixes[:200], *fixes[203:400], *fixes[470:]], fps=24)
+    track = logged([DATE, *fixes[:200], *fixes[203:400], *fixes[470:]], fps=24, airframe="ls4")
     time, valid = track.time, body(track).valid
     assert np.array_equal(~valid, ((time > 199) & (time < 203)) | ((time > 399) & (time < 470)))
     assert not np.ptp(body(track).position[(time > 399) & (time < 470)], axis=0).any()

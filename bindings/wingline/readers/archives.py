@@ -74,7 +74,10 @@ class _Unpacker:
                     raise ValueError(f"{entry.filename} needs a password")
                 with archive.open(entry) as stream:
                     content = stream.read(entry.file_size + 1)
-                members.append(File.holding(file.path / entry.filename.lstrip("/"), content))
+                path = file.path / entry.filename.lstrip("/")
+                if entry.filename == "doc.kml":  # as nearly every .kmz calls its log
+                    path = file.path.with_suffix(".kml")
+                members.append(File.holding(path, content))
             return members
 
 

@@ -116,7 +116,7 @@ def _readings(log: dict[str, Messages]) -> Readings:
 def read(file: File, _: Options) -> _sim.Log:
     content = file.content(LARGEST)
     with np.errstate(invalid="ignore"):
-        found = _binary(content) if content.startswith(START) else _text(content)
+        found = _text(content) if content.startswith(b"FMT") else _binary(content)
         log = {name: _one_sensor(messages) for name, messages in found.items()}
         gps, readings = log.get("GPS", {}), _readings(log)
     if not {"Status", "Lat", "Lng", "Alt"} <= set(gps):

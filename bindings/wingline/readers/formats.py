@@ -42,7 +42,10 @@ FORMATS = (
     Format("FIT", (".fit",), rb"(?s)\A[\x0c\x0e].{7}\.FIT", _module("fit")),
     Format("PX4's ULog", (".ulg",), rb"\AULog\x01\x12\x35", _module("ulog")),
     Format(
-        "ArduPilot's DataFlash", (".bin",), rb"\A(\xa3\x95\x80|FMT, ?128,)", _module("dataflash")
+        "ArduPilot's DataFlash",
+        (".bin",),
+        rb"\xa3\x95\x80\x80YFMT|\AFMT, ?128,",
+        _module("dataflash"),
     ),
     Format("MAVLink", (".tlog",), rb"(?s)\A\x00[\x03-\x08].{6}[\xfd\xfe]", _module("tlog")),
     Format("GPX", (".gpx",), rb"<(\w+:)?gpx[\s>]", _native(_sim.parse_gpx)),

@@ -46,7 +46,8 @@ def read(file: File, _: Options) -> _sim.Log:
     lines = SENTENCE.findall(file.content(LARGEST))
     # Where sentences have checksums, one without has been cut short.
     checked = 2 * sum(line[-3:-2] == b"*" for line in lines) > len(lines)
-    fixes, dates, headings = [], [], []  # each date and heading has the number of fixes before it
+    fixes: list[tuple[float, ...]] = []
+    dates, headings = [], []  # each with the number of fixes before it
     hour_dated: tuple[bytes, list[bytes]] | None = None
     malformed = 0
     for line in lines:

@@ -27,8 +27,7 @@ def _igc_names(file: File) -> list[str]:
 
 def _candidates(file: File, name: str) -> list[str]:
     """What a body might be called, best first."""
-    # The log in a .kmz is nearly always doc.kml.
-    path = file.path.parent if file.path.parent.suffix.lower() == ".kmz" else file.path
+    path = file.path
     in_folder = f"{path.parent.name} {path.stem}".strip()
     if name == UNNAMED:
         return [*_igc_names(file), path.stem, in_folder]

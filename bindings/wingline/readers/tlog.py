@@ -38,10 +38,10 @@ _NUMBERS = b"[" + re.escape(bytes(FIELDS)) + b"]"
 HEADERS = (rb"(?s)\xfe(?=....%b)" % _NUMBERS, rb"(?s)\xfd(?=.[\0\1]....%b\0\0)" % _NUMBERS)
 
 
-def _decode(content: bytes) -> dict[int, Numbers]:
-    """By vehicle, rows of: the message's number, the time of its arrival in s, and its fields."""
+def _decode(content: bytes) -> dict[tuple[int, int], Numbers]:
+    """By sender, rows of: the message's number, the time of its arrival in s, and its fields."""
     decoder = mavlink.MAVLink(None)
-    vehicles = defaultdict(list)
+    senders = defaultdict(list)
     for at in sorted(match.start() for each in HEADERS for match in re.finditer(each, content)):
         signed = content[at + 2] * mavlink.MAVLINK_SIGNATURE_BLOCK_LEN
         length = content[at + 1] + (8 if content[at] == mavlink.PROTOCOL_MARKER_V1 else 12 + signed)
@@ -51,8 +51,8 @@ def _decode(content: bytes) -> dict[int, Numbers]:
             continue  # its checksum is wrong, so it is damaged or is no packet
         arrived = int.from_bytes(content[at - 8 : at]) / 1e6
         row = (message.id, arrived, *FIELDS[message.id](message), 0, 0)
-        vehicles[message.get_srcSystem()].append(row[:6])
-    return {system: np.array(rows) for system, rows in vehicles.items()}
+        senders[message.get_srcSystem(), message.get_srcComponent()].append(row[:6])
+    return {sender: np.array(rows) for sender, rows in senders.items()}
 
 
 def _times(rows: Numbers) -> Numbers:
@@ -82,12 +82,14 @@ def _body(rows: Numbers, name: str) -> Body:
 
 
 def read(file: File, _: Options) -> _sim.Log:
-    vehicles = _decode(file.content(LARGEST))
-    flown = {system: rows for system, rows in vehicles.items() if POSITION in rows[:, 0]}
+    flown: dict[int, Numbers] = {}
+    # A gimbal or a camera shares its vehicle's number, but not its clock or attitude.
+    for (system, _component), rows in sorted(_decode(file.content(LARGEST)).items()):
+        if POSITION in rows[:, 0]:
+            flown.setdefault(system, rows)
     if not flown:
         raise WinglineError(f"{file.name}: it holds no position (GLOBAL_POSITION_INT)")
     bodies = (
-        _body(rows, f"Vehicle {system}" if len(flown) > 1 else "")
-        for system, rows in sorted(flown.items())
+        _body(rows, f"Vehicle {system}" if len(flown) > 1 else "") for system, rows in flown.items()
     )
     return make_log(file.name, bodies, dated=True)

@@ -109,7 +109,5 @@ def coordinates(cells: Cells, decimal_comma: bool) -> Numbers:
 def coordinate_pairs(cells: Cells) -> tuple[Numbers, Numbers]:
     """The two numbers of cells such as "47.1 8.2", "47.1,8.2" or "47,1; 8,2"."""
     parts = texts(cells).str.extract(rf"^[(\[]?{COORDINATE}(?:\s*[,;]\s*|\s+){COORDINATE}[)\]]?$")
-    first, second = (
-        parts[i].str.replace(",", ".").astype(float).to_numpy(copy=True) for i in (0, 1)
-    )
+    first, second = (np.array(parts[i].str.replace(",", ".").astype(float), float) for i in (0, 1))
     return first, second

@@ -55,9 +55,8 @@ def _dialect(path: Path, name: str, is_users: bool, table: dict[str, Any]) -> Di
         columns[role] = [str(each) for each in (titles if isinstance(titles, list) else [titles])]
     marks = frozenset(spelling(str(title)) for title in table.get("identified_by", ()))
     tags = [str(tag) for tag in table.get("header_tags", ())]
-    return Dialect(
-        name, is_users, **table | {"identified_by": marks, "columns": columns, "header_tags": tags}
-    )
+    checked: dict[str, Any] = {"identified_by": marks, "columns": columns, "header_tags": tags}
+    return Dialect(name, is_users, **table | checked)
 
 
 def _read(path: Path, *, is_users: bool) -> list[Dialect]:

@@ -51,7 +51,7 @@ def read_instruments(sheet: Sheet) -> dict[str, Numbers]:
     if np.isfinite(normal := read.get("normal_acceleration", np.array([]))).any():
         # Most of any flight is near 1 g, which one instrument writes as 1 and another as 0.
         read.setdefault("load_factor", normal + (np.nanmedian(normal) < 0.5))
-    found = {
+    found: dict[str, Numbers] = {
         name: read[name]
         for name in ("bank", "pitch", "heading", "load_factor", "airspeed")
         if name in read

@@ -116,6 +116,7 @@ def _parse(source: str, text: str, header: Header, decimal_comma: bool) -> pd.Da
     tag = layout.dialect.row_tag if layout.dialect else ""
     used = {column.index for choices in layout.choices.values() for column in choices}
     names = {layout["name"].index} if "name" in layout else set()
+    blanks: Any = {index: [""] if index in names else list(BLANKS) for index in used}
     # The blank first row keeps pandas from taking the table's width from a short one.
     blank = header.separator.join(['""'] * len(layout.columns)) + "\n"
     try:
@@ -127,7 +128,7 @@ def _parse(source: str, text: str, header: Header, decimal_comma: bool) -> pd.Da
             usecols=sorted(used | {0} if tag else used),
             dtype=dict.fromkeys(names, str),
             keep_default_na=False,
-            na_values={index: [""] if index in names else list(BLANKS) for index in used},
+            na_values=blanks,
             skipinitialspace=True,
             low_memory=False,
         )

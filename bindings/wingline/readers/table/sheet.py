@@ -60,7 +60,8 @@ class Sheet:
         self.layout = self.layout.with_units(lifted)
 
     def refuse(self, column: Column, cause: str) -> NoReturn:
-        raise WinglineError(f"{self.source}: column '{column.title}' {cause}")
+        # A cell that the cause quotes may hold a line break.
+        raise WinglineError(f"{self.source}: column '{column.title}' {' '.join(cause.split())}")
 
     def unit_of(self, column: Column, key: str, sizes: Mapping[str, object]) -> str:
         """The column's own unit, or else that of the option log.`key`, or else nothing.

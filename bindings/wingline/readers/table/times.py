@@ -17,7 +17,7 @@ from wingline.readers.table.sheet import Sheet
 from wingline.readers.table.units import CLOCKS, DURATIONS
 
 SPREADSHEET_EPOCH = 25569  # days from a spreadsheet's day 0 to 1970
-EPOCH = pd.Timestamp(0, tz="UTC")
+EPOCH = pd.Timestamp(0, tz="UTC").as_unit("s")
 TIME_UNITS: dict[str, object] = DURATIONS | {name: name for name in CLOCKS}
 CLOCK = r"\d{1,2}:\d\d?(?::\d\d?(?:[.,]\d+)?)?\s*(?:[AaPp][Mm]|Z|UTC|GMT)?(?:[-+][\d:]+)?"
 SHORT_DATE = r"^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d\d)\b(.*)"
@@ -47,7 +47,7 @@ def read_times(sheet: Sheet) -> Times:
     """In UTC if any column gives a date. The finest column is used, and another may date it."""
     first, *others = sheet.layout.choices["time"][:2]
     times = _column(sheet, first)
-    repeats = times.dated and (np.diff(times.seconds) == 0).mean() > 0.3
+    repeats = times.dated and (np.diff(times.seconds) == 0).sum() > len(times.seconds) / 4
     if "gps_week" in sheet.layout and "gps_time" in sheet.layout:
         within = sheet.layout["gps_time"]
         seconds = sheet.numbers(within) * DURATIONS.get(within.unit, 1)
@@ -161,7 +161,7 @@ def _counted(sheet: Sheet, column: Column, utc: bool, coarse: bool) -> Times:
             return Times(_unwrapped(clock, DAY), False)
         return Times(_instants(sheet, sheet.layout["date"], _dates(sheet))[0] + clock, True, utc)
     scale = DURATIONS.get(unit, 1)
-    dated = bool(usual * scale > GPS_EPOCH) and (unit in DURATIONS or usual < 1e10)
+    dated = bool(usual * scale > GPS_EPOCH and (unit in DURATIONS or usual < 1e10))
     return Times(counts * scale, dated, bare=unit not in DURATIONS)
 
 
@@ -221,7 +221,8 @@ def _in_utc(sheet: Sheet, times: Times) -> Times:
     if "offset" in sheet.layout:
         offsets = sheet.cells(sheet.layout["offset"]).astype(str)
         seconds = offsets.map({each: _offset(str(each)) for each in offsets.unique()})
-        return Times(times.seconds - seconds.to_numpy(float), True)
+        if seconds.notna().any():  # a spreadsheet may have turned them all into errors
+            return Times(times.seconds - seconds.to_numpy(float), True)
     if not (zone := sheet.options.use("time_zone")):
         sheet.notes.append("its times name no zone and are read as UTC; see log.time_zone")
         sheet.options.assumed_utc.append(sheet.source)
