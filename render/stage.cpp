@@ -57,7 +57,35 @@ void look_from(Moment& now, const Viewpoint& viewpoint) {
   now.camera_velocity.setZero();
 }
 
+/// A shown attitude is not interpolated across a gap.
+struct ShownWhileValid : ShownAttitude {
+  bool valid = true;
+
+  static constexpr auto fields() {
+    return std::tuple_cat(ShownAttitude::fields(),
+                          std::tuple{Field{"valid", "1", &ShownWhileValid::valid}});
+  }
+};
+
 }  // namespace
+
+void turn_to(Pose& pose, const Quat& orientation) {
+  pose.orientation = orientation.normalized();
+  const Vec3 nose = pose.orientation * Vec3::UnitZ();
+  const Vec3 up = wings_level(nose).conjugate() * (pose.orientation * Vec3::UnitY());
+  const double bearing = bearing_of(nose);
+  pose.heading = bearing < 0 ? bearing + kTwoPi : bearing;
+  pose.pitch = portable::atan2(nose.y(), std::hypot(nose.x(), nose.z()));
+  pose.bank = portable::atan2(0 - up.x(), up.y());
+}
+
+void turn_to(GliderState& state, const Quat& orientation) {
+  const Quat turn = (orientation * state.orientation.conjugate()).normalized();
+  turn_to(static_cast<Pose&>(state), orientation);
+  state.forward = state.orientation * Vec3::UnitZ();
+  for (Vec3* tip : {&state.wingtip_port, &state.wingtip_starboard})
+    *tip = state.position + turn * (*tip - state.position);
+}
 
 Stage::Stage(const std::filesystem::path& track, Inspection inspection)
     : track_(track),
@@ -184,10 +212,29 @@ Vec3 Stage::camera_velocity(std::size_t frame) const {
   return Vec3::Zero();
 }
 
+bool Stage::has_shown_attitude() const {
+  return !outlines_.empty() && track_.has("/aircraft/shown_orientation");
+}
+
+/// Of `count` states from frame `first` on; none if the track has no such attitude.
+std::vector<Quat> Stage::shown_orientations(std::size_t first, std::size_t count) const {
+  if (!has_shown_attitude() || count == 0) return {};
+  std::vector<Quat> all(count);
+  std::ranges::transform(
+      read_finite<ShownAttitude>(track_, "/aircraft", count, first, count / outlines_.size()),
+      all.begin(), &ShownAttitude::orientation);
+  return all;
+}
+
 std::vector<GliderState> Stage::aircraft(std::size_t frame) const {
   const std::size_t count = outlines_.size();
   auto states =
       read_frame<GliderState>(track_, "/aircraft", count, frame, std::mem_fn(&GliderState::valid));
+  if (has_shown_attitude()) {
+    const auto shown = read_frame<ShownWhileValid>(track_, "/aircraft", count, frame,
+                                                   std::mem_fn(&ShownWhileValid::valid));
+    for (std::size_t i = 0; i < count; ++i) turn_to(states[i], shown[i].orientation);
+  }
   if (!track_.has("/aircraft/convergence")) return states;
   const auto places =
       read_finite<Whereabouts>(track_, "/aircraft", count, frame / track_.subframes(), 1);
@@ -226,6 +273,7 @@ Moment Stage::moment(std::size_t frame, const std::optional<Viewpoint>& viewpoin
     if (past > 0) {
       now.history =
           read_finite<GliderState>(track_, "/aircraft", past * now.bodies, frame - past, past);
+      show_attitude(now.history, frame - past);
     }
     std::ranges::copy(aircraft(frame), std::back_inserter(now.history));
   }

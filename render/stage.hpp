@@ -57,6 +57,12 @@ struct Moment {
   [[nodiscard]] Vec3 to_sun() const { return direction(sky.sun_bearing, sky.sun_elevation); }
 };
 
+/// Gives a pose another orientation, and the heading, pitch and bank that go with it.
+void turn_to(Pose& pose, const Quat& orientation);
+
+/// The same, with the nose and the wingtips too.
+void turn_to(GliderState& state, const Quat& orientation);
+
 /// Throws Error wherever the track is damaged or holds a number that is not finite.
 class Stage {
  public:
@@ -117,13 +123,23 @@ class Stage {
   [[nodiscard]] Moment moment(std::size_t frame,
                               const std::optional<Viewpoint>& viewpoint = {}) const;
 
-  /// In the axes of the world, which for a log are those of its map.
+  /// Turns states, which are [frame, body] from the track's own frame `first` on, to the attitude
+  /// that their log measured, if the track has one to show.
+  template <class State>
+  void show_attitude(std::vector<State>& states, std::size_t first) const {
+    const std::vector<Quat> shown = shown_orientations(first, states.size());
+    for (std::size_t i = 0; i < shown.size(); ++i) turn_to(states[i], shown[i]);
+  }
+
+  /// As they are shown, and in the axes of the world, which for a log are those of its map.
   [[nodiscard]] std::vector<GliderState> aircraft(std::size_t frame) const;
   [[nodiscard]] Pose pose(std::size_t frame, std::size_t body) const;
 
  private:
   void read_hall();
   void read_farm();
+  [[nodiscard]] bool has_shown_attitude() const;
+  [[nodiscard]] std::vector<Quat> shown_orientations(std::size_t first, std::size_t count) const;
 
   TrackReader track_;
   Inspection inspection_;

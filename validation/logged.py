@@ -26,12 +26,12 @@ class LoggedFlight(Flight):
 
     slowest = 6.0  # m/s; a little slower, a logged aircraft is taken to hover
     gap_cause = "its log has gaps"
-    blind_cause = "the rest lies beside a gap, or turns faster than its fixes resolve"
+    blind_cause = "the rest lies beside a gap, or where its fixes do not resolve the path"
 
     def __init__(self, track: Track, film: _sim.Film, body: _sim.Aircraft) -> None:
-        super().__init__(
-            recorded_frames(track, body.name), film, body, float(track.read("/log/window"))
-        )
+        own = track.read("/aircraft/fidelity/window")[track.names.index(body.name)]
+        window = float(own or track.read("/log/window"))  # an older track has only the second
+        super().__init__(recorded_frames(track, body.name), film, body, window)
         self.steady_wind = self.recorded("wind")
         self.named = "mass" in body.airframe.figures
 
@@ -89,6 +89,11 @@ class LoggedFlight(Flight):
         """A window cannot reach across a gap or an end, nor resolve a wide swing of the path."""
         edges = self.cuts.copy()
         edges[[0, -1]] = True
+        if "/log/unresolved/start" in self.track.datasets:
+            spans = self.track.group("log/unresolved")
+            own = spans.body == self.index
+            for first, end in np.searchsorted(self.time, np.c_[spans.start, spans.end][own]):
+                edges[first:end] = True
         swung = vectors.angle_between(*self.at_window_ends(self.flow)) > WIDEST_SWING
         swung &= self.airborne & (vectors.norm(self.flow) >= self.slowest)
         reach = int(self.window / (2 * self.dt)) + 3
@@ -117,6 +122,13 @@ class LoggedFlight(Flight):
         frames = int(limit("log_circuit").value / self.dt)
         return ~vectors.widen(~self.airborne, frames, frames)
 
+    @cached_property
+    def wind_uncertainty(self) -> Series:
+        """m/s. An older track knows only its circles, and without any it knows nothing."""
+        if "/aircraft/wind_uncertainty" in self.track.datasets:
+            return self.recorded("wind_uncertainty")
+        return np.full(len(self.time), 0 if self.fidelity("circles") else np.inf)
+
     def allowance(self, unit: str) -> Series | float:
         """How far noise alone may carry a quantity in this unit."""
         sigmas = limit("log_sigmas").value
@@ -124,11 +136,10 @@ class LoggedFlight(Flight):
             return sigmas * self.fidelity("load_noise")
         if unit == "deg/s":
             return np.degrees(sigmas * self.fidelity("load_noise") * 2**0.5 / self.window)
-        wind = sigmas * max(self.fidelity("wind_noise"), limit("log_wind_noise").value)
-        known = self.aloft & (self.fidelity("circles") > 0)
-        return sigmas * self.fidelity("speed_noise") + np.where(
-            known, wind, limit("log_wind").value
-        )
+        least = max(self.fidelity("wind_noise"), limit("log_wind_noise").value)
+        doubt = np.where(self.aloft, np.maximum(self.wind_uncertainty, least), np.inf)
+        wind = np.minimum(sigmas * doubt, limit("log_wind").value)
+        return sigmas * self.fidelity("speed_noise") + wind
 
 
 def allowing_for_noise(*parts: Part) -> tuple[Part, ...]:

@@ -40,7 +40,11 @@ def figures_at(track: Track, frame: int, body: int) -> list[tuple[str, str]]:
 
     if track.kind == "aircraft" and not own("valid"):
         return [("SPEED", "no fix")]
-    values = own("speed"), own("position")[1], own("velocity")[1], own("bank"), own("load_factor")
+    bank = float(own("bank"))
+    if f"/{track.kind}/shown_orientation" in track.datasets:
+        x, y, z, w = own("shown_orientation")
+        bank = math.atan2(2 * (x * y + w * z), 1 - 2 * (x * x + z * z))
+    values = own("speed"), own("position")[1], own("velocity")[1], bank, own("load_factor")
     return figures(*map(float, values))
 
 

@@ -42,11 +42,13 @@ class Source {
   /// Visits every frame, in runs that are short enough to hold the bodies and `extras` more.
   void for_each_run(const std::function<void(Frames)>& visit, std::size_t extras = 0) const;
 
-  /// [frame, body], as the track has them.
+  /// [frame, body], as the track has them, but in the attitude that it has to show.
   template <class State>
   [[nodiscard]] std::vector<State> states(Frames frames) const {
-    return read_finite<State>(track(), stage_.cast(), frames.count * names_.size(), frames.first,
-                              frames.count);
+    auto all = read_finite<State>(track(), stage_.cast(), frames.count * names_.size(),
+                                  frames.first, frames.count);
+    if constexpr (std::is_base_of_v<Pose, State>) stage_.show_attitude(all, frames.first);
+    return all;
   }
   [[nodiscard]] std::vector<Sample> samples(Frames frames) const;
 

@@ -22,7 +22,7 @@ constexpr double kFullVapourHumidity = 0.85;
 
 AttitudeSettings resting_on_wingtip(AttitudeSettings attitude, const Outline& outline) {
   const Vec3 tip = outline.wing_point(-1, 0);
-  if (tip.norm() < 2 * kHand) return attitude;
+  if (tip.norm() < 2 * kHand || (attitude.logged && attitude.logged->multirotor)) return attitude;
   attitude.resting_bank = portable::atan2(kHand, std::sqrt(tip.squaredNorm() - kHand * kHand)) -
                           portable::atan2(tip.y(), tip.x());
   return attitude;
@@ -81,25 +81,26 @@ Glider::Glider(std::string name, Airframe airframe, const Keys& keys, AttitudeSe
                std::shared_ptr<const Recovery> recovery)
     : name_(std::move(name)),
       airframe_(std::move(airframe)),
-      path_(keys, resting_on_wingtip(std::move(attitude), airframe_.outline)),
+      path_(std::make_shared<const Path>(
+          keys, resting_on_wingtip(std::move(attitude), airframe_.outline))),
       air_(std::move(air)),
       weather_(std::move(weather)),
       recovery_(std::move(recovery)) {}
 
 double Glider::held(double time) const {
-  return recovery_ ? recovery_->held(time) : path_.curve().nearest(time);
+  return recovery_ ? recovery_->held(time) : path_->curve().nearest(time);
 }
 
 void Glider::poses(std::span<const double> times, const kernel::PoseArrays& out) const {
-  if (!recovery_) return path_.poses(times, out);
+  if (!recovery_) return path_->poses(times, out);
   const std::vector<double> known = out_of_gaps(*recovery_, times);
-  path_.poses(known, out);
+  path_->poses(known, out);
   recovery_->on_map.positions(known, out.position);
   std::ranges::copy(times, out.time);
 }
 
 void Glider::positions(std::span<const double> times, double* out) const {
-  if (!recovery_) return path_.curve().positions(times, out);
+  if (!recovery_) return path_->curve().positions(times, out);
   recovery_->on_map.positions(out_of_gaps(*recovery_, times), out);
 }
 
@@ -113,18 +114,18 @@ Pose Glider::pose(double time) const {
 std::vector<GliderState> Glider::states(std::span<const double> times) const {
   // Three blocks of times: the moments themselves, and the two ends of their windows.
   const std::size_t count = times.size();
-  const double half_window = path_.attitude().window / 2;
+  const double half_window = path_->attitude().window / 2;
   std::vector<double> asked(3 * count);
   for (std::size_t i = 0; i < count; ++i) {
     asked[i] = held(times[i]);
-    asked[count + i] = path_.curve().nearest(asked[i] - half_window);
-    asked[2 * count + i] = path_.curve().nearest(asked[i] + half_window);
+    asked[count + i] = path_->curve().nearest(asked[i] - half_window);
+    asked[2 * count + i] = path_->curve().nearest(asked[i] + half_window);
   }
-  std::vector<Pose> poses = path_.poses(asked);
+  std::vector<Pose> poses = path_->poses(asked);
   std::vector<Vec3> places(count);
   for (std::size_t i = 0; i < count; ++i) places[i] = poses[i].position;
   std::vector<AirSample> air = air_->at(places, times);
-  const Circumstances* logged = path_.attitude().logged.get();
+  const Circumstances* logged = path_->attitude().logged.get();
   for (std::size_t i = 0; i < count && recovery_; ++i) {
     poses[i].position = recovery_->on_map.position(asked[i]);
     air[i].wind = logged->wind.position(asked[i]);
@@ -144,7 +145,7 @@ std::vector<GliderState> Glider::states(std::span<const double> times) const {
     state.airspeed = (state.velocity - state.wind).norm();
     set_rates(state, poses[count + i], poses[2 * count + i],
               asked[2 * count + i] - asked[count + i]);
-    set_wing(state, airframe_, path_.attitude().model, weather_->deck_at(times[i]).humidity);
+    set_wing(state, airframe_, path_->attitude().model, weather_->deck_at(times[i]).humidity);
     add_buffet(state, air[i], airframe_);
   }
   return states;

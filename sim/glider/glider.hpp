@@ -22,7 +22,8 @@ class Glider {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Airframe& airframe() const { return airframe_; }
-  [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] const Path& path() const { return *path_; }
+  [[nodiscard]] std::shared_ptr<const Path> shared_path() const { return path_; }
 
   /// Null unless it is from a log. Then `path()` has the attitude, and this has the place.
   [[nodiscard]] const Recovery* recovery() const { return recovery_.get(); }
@@ -42,7 +43,7 @@ class Glider {
  private:
   std::string name_;
   Airframe airframe_;
-  Path path_;
+  std::shared_ptr<const Path> path_;
   std::shared_ptr<const Air> air_;
   std::shared_ptr<const Weather> weather_;
   std::shared_ptr<const Recovery> recovery_;

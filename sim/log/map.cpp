@@ -1,5 +1,7 @@
 #include "sim/log/map.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <GeographicLib/LambertConformalConic.hpp>
 #include <algorithm>
 #include <cmath>
@@ -18,12 +20,14 @@ void survey(const Logbook& body, const Visit& visit) {
   }
 }
 
-/// The coarsest of `steps` of which every value on an axis is a multiple, or 0.
-double grain(const Logbook& body, int axis, std::initializer_list<double> steps) {
+/// The coarsest of `steps` of which every value on an axis is a multiple, counted from `datum`;
+/// or 0. NaN is no value.
+double step_of(const Logbook& body, int axis, std::initializer_list<double> steps,
+               double datum = 0) {
   for (const double step : steps) {
     bool fits = true;
     survey(body, [&](const Vec3& place) {
-      fits = fits && std::abs(std::remainder(place[axis], step)) < 1e-3 * step;
+      fits = fits && !(std::abs(std::remainder(place[axis] - datum, step)) >= 1e-3 * step);
     });
     if (fits) return step;
   }
@@ -72,16 +76,20 @@ Map::Map(const Log& log) {
   cone_ = std::make_shared<const Cone>(cone);
 }
 
-Charted Map::chart(const Fix& fix) const {
-  if (!cone_) return {fix.time, fix.place};
-  Charted charted{fix.time};
-  double east = 0;
-  double north = 0;
-  cone_->projection.Forward(cone_->meridian, fix.place[0], fix.place[1], east, north,
-                            charted.convergence, charted.scale);
-  charted.position = {east, fix.place[2], cone_->northing - north};
-  charted.convergence *= kDegree;
-  return charted;
+std::vector<Charted> Map::chart(const std::vector<Fix>& fixes) const {
+  std::vector<Charted> all(fixes.size());
+  tbb::parallel_for(std::size_t{0}, fixes.size(), [&](std::size_t i) {
+    const Fix& fix = fixes[i];
+    Charted& charted = all[i] = {fix.time, fix.place};
+    if (!cone_) return;
+    double east = 0;
+    double north = 0;
+    cone_->projection.Forward(cone_->meridian, fix.place[0], fix.place[1], east, north,
+                              charted.convergence, charted.scale);
+    charted.position = {east, fix.place[2], cone_->northing - north};
+    charted.convergence *= kDegree;
+  });
+  return all;
 }
 
 Whereabouts Map::locate(const Vec3& position) const {
@@ -96,18 +104,25 @@ double Map::convergence(const Vec3& position) const {
   return portable::atan2(position.x() * cone_->per_radius, 1 + position.z() * cone_->per_radius);
 }
 
-std::array<double, 2> Map::rounding(const Logbook& body) const {
-  const double per_step = 1 / std::sqrt(12.0);
-  const auto metres = {1.0, 0.3048, 0.1, 0.03048, 0.01, 0.001};
+Grain Map::grain(const Logbook& body) const {
+  const auto metres = {1.0, 0.3048, 0.1, 0.03048, 0.01, 0.001, 1e-4};
   if (!cone_) {
-    return {per_step * std::min(grain(body, 0, metres), grain(body, 2, metres)),
-            per_step * grain(body, 1, metres)};
+    return {std::min(step_of(body, 0, metres), step_of(body, 2, metres)), step_of(body, 1, metres)};
   }
   const auto degrees = {1e-4, 1 / 6e4, 1e-5, 1 / 6e5, 1e-6, 1e-7};
-  const double step = kMetresADegree * std::min(grain(body, 0, degrees), grain(body, 1, degrees));
+  const double step =
+      kMetresADegree * std::min(step_of(body, 0, degrees), step_of(body, 1, degrees));
   const double narrowing = portable::cos(body.fixes[0].place[0] * kDegree);
-  return {per_step * step * std::sqrt((1 + narrowing * narrowing) / 2),
-          per_step * grain(body, 2, metres)};
+  // A transponder reports its altitude to 100 or 25 feet.
+  const bool climbs =
+      std::ranges::any_of(body.fixes, [](const Fix& fix) { return fix.place[2] > 0; });
+  const double coarse = climbs ? step_of(body, 2, {30.48, 7.62}) : 0;
+  // A drone adds a rounded height to the altitude of its take-off.
+  const auto first =
+      std::ranges::find_if(body.fixes, [](const Fix& fix) { return !std::isnan(fix.place[2]); });
+  const double datum = first == body.fixes.end() ? 0 : first->place[2];
+  return {step * std::sqrt((1 + narrowing * narrowing) / 2),
+          std::max(coarse, step_of(body, 2, metres, datum))};
 }
 
 }  // namespace wingline

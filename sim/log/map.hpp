@@ -11,8 +11,15 @@ namespace wingline {
 struct Charted {
   double time = 0;
   Vec3 position = Vec3::Zero();
-  double convergence = 0;  // rad: the true bearing of the map's north
-  double scale = 1;        // map metres to a true metre
+  double convergence = 0;                        // rad: the true bearing of the map's north
+  double scale = 1;                              // map metres to a true metre
+  bool level_leap = false, height_leap = false;  // whether it is known to leap from the fix before
+};
+
+/// The steps to which a log rounds its positions, in m; 0 where it shows none.
+struct Grain {
+  double level = 0;
+  double height = 0;
 };
 
 /// Lambert's conformal conic on WGS 84, about the middle of a log. Altitude is y everywhere, so
@@ -23,7 +30,7 @@ class Map {
   explicit Map(const Log& log);
 
   [[nodiscard]] bool geodetic() const { return cone_ != nullptr; }
-  [[nodiscard]] Charted chart(const Fix& fix) const;
+  [[nodiscard]] std::vector<Charted> chart(const std::vector<Fix>& fixes) const;
 
   /// Only of a geodetic map.
   [[nodiscard]] Whereabouts locate(const Vec3& position) const;
@@ -31,8 +38,7 @@ class Map {
   /// The `convergence` of `locate`, at far less cost.
   [[nodiscard]] double convergence(const Vec3& position) const;
 
-  /// The standard deviations, in m, that the log's rounding alone gives: level, and in height.
-  [[nodiscard]] std::array<double, 2> rounding(const Logbook& body) const;
+  [[nodiscard]] Grain grain(const Logbook& body) const;
 
  private:
   struct Cone;

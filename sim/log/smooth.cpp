@@ -2,203 +2,313 @@
 
 #include <tbb/parallel_invoke.h>
 
-#include <boost/math/tools/minima.hpp>
-#include <cmath>
-#include <utility>
-
 #include "sim/core/interrupt.hpp"
+#include "sim/log/noise.hpp"
+#include "sim/log/statistics.hpp"
 
 namespace wingline {
 namespace {
 
-// The noise is judged on some blocks of the fixes that move, spread evenly through the log.
-constexpr std::size_t kBlock = 256;
-constexpr std::size_t kMostBlocks = 32;
+// All chosen, not measured.
+// The noise is judged on some stretches of the fixes that move, spread evenly through the log.
+constexpr double kStretchResponses = 100;     // of the body, in one stretch
+constexpr std::size_t kShortestStretch = 96;  // fixes
+constexpr std::size_t kMostStretches = 24;
 constexpr double kMoving = 5;             // m/s
-constexpr std::size_t kSettling = 3;      // fixes that only say where the filter starts
-constexpr std::size_t kFewestJudged = 8;  // fewer are not smoothed at all
-constexpr double kStiffest = -28;         // the logarithm of the agility
-constexpr double kSupplest = 12;
+constexpr double kLongestHeightHole = 6;  // s that the spline bridges on its own
+constexpr double kHeightWander = 2;       // m/s by which a missing height may leave a straight line
+constexpr double kLongStep = 12;  // s; over a longer step the spline must keep near its chord
 
-using Block = std::span<const Charted>;
-using Matrix3 = Eigen::Matrix3d;
-
-/// The level axes share one filter, as two columns. Height has its own.
-template <int kAxes>
-using Row = Eigen::Matrix<double, 1, kAxes>;
-template <int kAxes>
-using State = Eigen::Matrix<double, 3, kAxes>;  // place, velocity, acceleration
-
-template <int kAxes>
-Row<kAxes> measured(const Charted& fix) {
-  if constexpr (kAxes == 1) {
-    return Row<1>(fix.position.y());
-  } else {
-    return {fix.position.x(), fix.position.z()};
-  }
-}
-
-/// Multiplies by the transition over `h`, from the left.
-template <class Matrix>
-void carry(Matrix&& rows, double h) {
-  rows.row(0) += h * (rows.row(1) + (h / 2) * rows.row(2));
-  rows.row(1) += h * rows.row(2);
-}
-
-/// What the filter expects at a fix, in units of the noise's variance, and how wrong it is.
-template <int kAxes>
-struct Forecast {
-  State<kAxes> state;
-  Matrix3 covariance;
-  Row<kAxes> surprise;
+struct Stretch {
+  std::size_t run = 0, first = 0, count = 0;
 };
 
-template <int kAxes, class Visit>
-void filter(Block fixes, double interval, double agility, const Visit& visit) {
-  const double per_interval = 1 / interval;
-  Forecast<kAxes> now{
-      State<kAxes>::Zero(), Matrix3::Identity() * (1e7 * std::max(agility, 1.0)), {}};
-  now.state.row(0) = measured<kAxes>(fixes[0]);
-  now.state.row(1) =
-      (measured<kAxes>(fixes[1]) - now.state.row(0)) * (interval / (fixes[1].time - fixes[0].time));
-  double last_step = 0;
-  Matrix3 jerk = Matrix3::Zero();
-  for (std::size_t i = 0; i < fixes.size(); ++i) {
-    const double h = i > 0 ? (fixes[i].time - fixes[i - 1].time) * per_interval : 0;
-    if (h != std::exchange(last_step, h)) {
-      const double h2 = h * h;
-      jerk << h2 * h2 / 20, h2 * h / 8, h2 / 6, h2 * h / 8, h2 / 3, h / 2, h2 / 6, h / 2, 1;
-      jerk *= agility * h;
-    }
-    carry(now.state, h);
-    carry(now.covariance, h);
-    carry(now.covariance.transpose(), h);
-    now.covariance += jerk;
-    now.surprise = measured<kAxes>(fixes[i]) - now.state.row(0);
-    visit(i, now);
-    const Vec3 shared = now.covariance.col(0);
-    const Vec3 gain = shared * (1 / (shared[0] + 1));
-    now.state += gain * now.surprise;
-    now.covariance -= gain * shared.transpose();
-    now.covariance.template triangularView<Eigen::StrictlyUpper>() = now.covariance.transpose();
+std::vector<Stretch> judged_stretches(const std::vector<Run>& runs, std::size_t length) {
+  std::vector<Stretch> all;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    for (std::size_t first = 0; first + 1 < runs[run].size(); first += length)
+      all.push_back({run, first, std::min(length, runs[run].size() - first)});
   }
-}
-
-/// The agility and the noise under which the blocks are most likely.
-template <int kAxes>
-std::pair<double, double> fit(const std::vector<Block>& blocks, double interval, double rounding) {
-  double variance = 0;
-  double count = 0;
-  const auto unlikelihood = [&](double log_agility) {
-    double squares = 0;
-    double logs = 0;
-    double product = 1;
-    count = 0;
-    for (const Block block : blocks) {
-      filter<kAxes>(block, interval, portable::exp(log_agility),
-                    [&](std::size_t i, const auto& at) {
-                      if (i < kSettling) return;
-                      const double spread = std::max(at.covariance(0, 0), 0.0) + 1;
-                      squares += at.surprise.squaredNorm() / (kAxes * spread);
-                      if ((product *= spread) > 1e100)
-                        logs += portable::log(std::exchange(product, 1));
-                      ++count;
-                    });
-    }
-    if (count == 0) return 0.0;
-    variance = std::max({squares / count, rounding * rounding, 1e-18});
-    return portable::log(variance) + (squares / variance + logs + portable::log(product)) / count;
+  const auto is_moving = [&](const Stretch& stretch) {
+    const Run& fixes = runs[stretch.run];
+    std::size_t fast = 0;
+    for (std::size_t i = stretch.first; i + 1 < stretch.first + stretch.count; ++i)
+      fast += step_length(fixes, i) > kMoving * step_time(fixes, i) ? 1 : 0;
+    return 5 * fast >= 4 * stretch.count;
   };
-  std::uintmax_t most = 40;
-  const double best =
-      boost::math::tools::brent_find_minima(unlikelihood, kStiffest, kSupplest, 6, most).first;
-  if (count < kFewestJudged) return {portable::exp(kSupplest), rounding};
-  unlikelihood(best);
-  return {portable::exp(best), std::sqrt(variance)};
-}
-
-/// The backward pass is Bryson and Frazier's, which inverts nothing.
-template <int kAxes>
-void smooth_axes(const Run& run, double interval, double agility, Knots& knots) {
-  std::vector<Forecast<kAxes>> forecasts;
-  forecasts.reserve(run.size());
-  filter<kAxes>(run, interval, agility,
-                [&](std::size_t, const auto& at) { forecasts.push_back(at); });
-  State<kAxes> pull = State<kAxes>::Zero();
-  for (std::size_t i = run.size(); i-- > 0;) {
-    const auto& [state, covariance, surprise] = forecasts[i];
-    pull.row(0) += (surprise - covariance.row(0) * pull) * (1 / (covariance(0, 0) + 1));
-    const State<kAxes> best = state + covariance * pull;
-    for (int column = 0; column < kAxes; ++column) {
-      const int axis = kAxes == 1 ? 1 : 2 * column;
-      knots[i].position[axis] = best(0, column);
-      knots[i].velocity[axis] = best(1, column) / interval;
-      knots[i].acceleration[axis] = best(2, column) / (interval * interval);
-    }
-    const double h = i > 0 ? (run[i].time - run[i - 1].time) / interval : 0;
-    pull.row(2) += h * (pull.row(1) + (h / 2) * pull.row(0));
-    pull.row(1) += h * pull.row(0);
-  }
-}
-
-bool is_moving(Block block) {
-  std::size_t fast = 0;
-  for (std::size_t i = 1; i < block.size(); ++i) {
-    const double least = kMoving * (block[i].time - block[i - 1].time);
-    fast += (block[i].position - block[i - 1].position).squaredNorm() > least * least ? 1 : 0;
-  }
-  return 5 * fast >= 4 * block.size();
-}
-
-std::vector<Block> judged_blocks(const std::vector<Run>& runs) {
-  std::vector<Block> all;
-  for (const Run& run : runs) {
-    for (std::size_t first = 0; first + 1 < run.size(); first += kBlock) {
-      all.emplace_back(&run[first], std::min(kBlock, run.size() - first));
-    }
-  }
   if (std::ranges::any_of(all, is_moving)) std::erase_if(all, std::not_fn(is_moving));
-  std::vector<Block> some(std::min(all.size(), kMostBlocks));
+  std::vector<Stretch> some(std::min(all.size(), kMostStretches));
   for (std::size_t i = 0; i < some.size(); ++i) some[i] = all[i * all.size() / some.size()];
   return some;
 }
 
+/// Rounding errs afresh only when the rounded value changes, so it counts for more in a log whose
+/// value stays the same for several fixes.
+template <int kAxes>
+double rounding_variance(const std::vector<std::span<const kalman::Sample<kAxes>>>& stretches,
+                         double grain, double most_alike) {
+  double fixes = 0;
+  double changes = 1;
+  for (const auto samples : stretches) {
+    for (std::size_t i = 1; i < samples.size(); ++i, ++fixes)
+      changes += samples[i].place == samples[i - 1].place ? 0 : 1;
+  }
+  return grain * grain / 12 * std::max(std::min(fixes / changes, most_alike), 1.0);
+}
+
+/// A spline would swing far across a long hole in the heights, so it is drawn toward a straight
+/// line. A run that has no height at all takes `fallback`. Returns the holes.
+std::vector<Arc> fill_holes(Series<1>& heights, const Run& fixes, double fallback) {
+  std::vector<Arc> holes;
+  const std::size_t count = fixes.size();
+  const bool lone = std::ranges::count_if(fixes, has_height) < 2;
+  for (std::size_t first = 0, end = 0; first < count; first = end + 1) {
+    for (end = first; end < count && !heights[end].known;) ++end;
+    if (end == first) continue;
+    const Charted& before = fixes[first > 0 ? first - 1 : std::min(end, count - 1)];
+    const Charted& after = end < count ? fixes[end] : before;
+    const Arc hole{fixes[first - std::min<std::size_t>(first, 1)].time,
+                   fixes[std::min(end, count - 1)].time};
+    if (hole.to - hole.from <= kLongestHeightHole && !lone) continue;
+    holes.push_back(hole);
+    for (std::size_t i = first; i < end; ++i) {
+      const double time = fixes[i].time;
+      const double share =
+          &before == &after ? 0 : (time - before.time) / (after.time - before.time);
+      const double height = mix(before.position.y(), after.position.y(), share);
+      const double reach =
+          std::min({std::abs(time - before.time), std::abs(after.time - time), kLongestHeightHole});
+      const double deviation =
+          kHeightWander * std::max(reach, heights[std::max<std::size_t>(i, 1)].step);
+      heights[i].place[0] = std::isnan(height) ? fallback : height;
+      heights[i].doubt =
+          deviation * deviation / std::min(heights[std::max<std::size_t>(i, 1)].step, 1.0);
+      heights[i].known = true;
+    }
+  }
+  return holes;
+}
+
+/// The level positions of a body's runs, or their heights.
+template <int kAxes>
+struct Channel {
+  std::vector<Series<kAxes>> series;                              // [run]
+  std::vector<std::span<const kalman::Sample<kAxes>>> stretches;  // on which the model is fitted
+  NoiseBounds bounds;
+  kalman::Model model;
+
+  void fit(const std::vector<Run>& runs, const std::vector<Stretch>& judged, const Scales& scales,
+           double interval) {
+    for (const Run& run : runs) {
+      Series<kAxes>& samples = series.emplace_back(run.size());
+      for (std::size_t i = 0; i < run.size(); ++i) {
+        samples[i].step = i > 0 ? step_time(run, i - 1) : 0;
+        for (int column = 0; column < kAxes; ++column)
+          samples[i].place[column] = run[i].position[axis(column)];
+        samples[i].known = kAxes == 2 || has_height(run[i]);
+        if (kAxes == 2 ? run[i].level_leap : run[i].height_leap)
+          samples[i].jump = kalman::Jump::kOfPlace;
+      }
+    }
+    stretches.reserve(judged.size());
+    for (const Stretch& each : judged)
+      stretches.emplace_back(&series[each.run][each.first], each.count);
+    const double grain = kAxes == 2 ? scales.grain.level : scales.grain.height;
+    const double least = std::max(scales.least_fault, 3 * grain);
+    bounds = {interval, rounding_variance(stretches, grain, 2 * scales.response / interval),
+              scales.response, least, kAxes == 2 ? least : kHeightDilution * least};
+    model = fit_model(stretches, bounds);
+  }
+
+  void smooth(std::vector<Knots>& runs) {
+    for (Series<kAxes>& samples : series) adapt(samples, model, bounds);
+    // A fault among the samples that the model was fitted on has made it too noisy.
+    if (has_many_faults()) {
+      for (Series<kAxes>& samples : series) {
+        for (auto& sample : samples) sample.agility = sample.noisiness = 1;
+      }
+      model = fit_model(stretches, bounds);
+      for (Series<kAxes>& samples : series) adapt(samples, model, bounds);
+    }
+    kalman::Filter<kAxes> filter;
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      filter.smooth(series[run], model, [&](std::size_t i, const auto& state) {
+        Knot& knot = runs[run][i];
+        for (int column = 0; column < kAxes; ++column) {
+          knot.position[axis(column)] = state.p[column];
+          knot.velocity[axis(column)] = state.v[column];
+          knot.acceleration[axis(column)] = state.a[column];
+        }
+      });
+    }
+  }
+
+  [[nodiscard]] bool has_many_faults() const {
+    constexpr std::size_t kSwamped = 1500;  // samples, among which one fault does no harm
+    std::size_t count = 0;
+    std::size_t faults = 0;
+    for (const auto samples : stretches) {
+      count += samples.size();
+      faults += std::ranges::count_if(samples, [](const auto& sample) {
+        return sample.miss > 0 || sample.jump != kalman::Jump::kNone;
+      });
+    }
+    return faults * kSwamped > count;
+  }
+
+  [[nodiscard]] bool is_spike(std::size_t run, std::size_t i) const {
+    return series[run][i].miss >= bounds.least_spike;
+  }
+
+  [[nodiscard]] double noise() const { return std::sqrt(model.white + model.drift); }
+
+  /// The smoother's steady errors have variances of w^3 / 6 and w^5 / 3 times the noise's spectral
+  /// density, where w is its cut-off.
+  void add_errors(Fidelity& fidelity) const {
+    const double w = cut_off(model, bounds.interval);
+    const double density = std::min(model.jerk / (w * w * w * w * w * w),
+                                    noise() * noise() * std::max(bounds.interval, 1 / w));
+    const double speed = std::sqrt(density * w * w * w / 6);
+    fidelity.speed_noise = std::max(fidelity.speed_noise, speed);
+    fidelity.load_noise = std::max(fidelity.load_noise, speed * w * std::numbers::sqrt2 / kGravity);
+  }
+
+  static int axis(int column) { return kAxes == 1 ? 1 : 2 * column; }
+};
+
+/// Whether the spline leaves the chord of a long step by more than a turn or a climb would.
+bool swings(const Knot& before, const Knot& after) {
+  constexpr double kLevelSwing = 0.35;  // of the chord; a half circle's is 0.5
+  constexpr double kSlack = 0.5;        // m for each second
+  const double seconds = after.time - before.time;
+  if (seconds <= kLongStep) return false;
+  const Vec3 chord = after.position - before.position;
+  return std::ranges::any_of(std::array{0.25, 0.5, 0.75}, [&](double share) {
+    const Vec3 off = between(before, after, before.time + share * seconds).position -
+                     before.position - share * chord;
+    return level_part(off).norm() > kLevelSwing * chord.norm() + kSlack * seconds ||
+           std::abs(off.y()) > std::abs(chord.y()) / 2 + chord.norm() / 100 + kSlack * seconds;
+  });
+}
+
+/// Whether the fixes fail to show what happened between two knots: they are too far apart, or they
+/// are under four to a circle.
+bool is_unresolved(const Knot& before, const Knot& after, const Scales& scales) {
+  const double seconds = after.time - before.time;
+  if (seconds > kSparse) return true;
+  const double change = (after.velocity - before.velocity).norm() * seconds;
+  return change > kHeightDilution * scales.least_fault &&
+         before.acceleration.dot(after.acceleration) < 0 && before.velocity.dot(after.velocity) < 0;
+}
+
+std::vector<Arc> joined(std::vector<Arc> spans) {
+  std::ranges::sort(spans, {}, [](const Arc& span) { return std::pair(span.from, span.to); });
+  std::vector<Arc> all;
+  for (const Arc& span : spans) {
+    if (all.empty() || span.from > all.back().to) all.push_back(span);
+    all.back().to = std::max(all.back().to, span.to);
+  }
+  return all;
+}
+
+/// Parts one run's knots where its position steps or its spline swings, and counts its fixes.
+void add_run(const Knots& knots, const Run& fixes, std::size_t run, const Channel<2>& level,
+             const Channel<1>& height, const Scales& scales, Smoothed& smoothed, Tally& tally) {
+  constexpr double kFarMiss = 6;              // times the noise
+  constexpr std::size_t kFewestResolved = 6;  // fixes; of fewer, a wrong one cannot be picked out
+  std::vector<bool> spike(knots.size());
+  for (std::size_t i = 0; i < knots.size(); ++i)
+    spike[i] = level.is_spike(run, i) || height.is_spike(run, i);
+  const auto keep = [&](std::size_t first, std::size_t end) {
+    const auto spikes = std::count(spike.begin() + static_cast<std::ptrdiff_t>(first),
+                                   spike.begin() + static_cast<std::ptrdiff_t>(end), true);
+    const auto others = static_cast<int>(end - first - spikes);
+    tally.spikes += static_cast<int>(spikes);
+    while (first < end && spike[first]) ++first;
+    while (first < end && spike[end - 1]) --end;
+    (end - first < 2 ? tally.stray : tally.used) += others;
+    if (end - first < 2) return;
+    smoothed.runs.emplace_back(&knots[first], knots.data() + end);
+    if (end - first < kFewestResolved)
+      smoothed.unresolved.push_back({knots[first].time, knots[end - 1].time});
+  };
+  const double far_level =
+      std::max(kHeightDilution * level.bounds.least_break, kFarMiss * level.noise());
+  const double far_height =
+      std::max(kHeightDilution * height.bounds.least_break, kFarMiss * height.noise());
+  std::size_t first = 0;
+  for (std::size_t i = 1; i < knots.size(); ++i) {
+    const bool leaps = level.series[run][i].jump == kalman::Jump::kOfPlace ||
+                       height.series[run][i].jump == kalman::Jump::kOfPlace;
+    tally.leaps += leaps ? 1 : 0;
+    const Vec3 miss = fixes[i].position - knots[i].position;
+    if (leaps || swings(knots[i - 1], knots[i])) {
+      keep(std::exchange(first, i), i);
+    } else if (!spike[i] &&
+               (level_part(miss).norm() > far_level || std::abs(miss.y()) > far_height)) {
+      smoothed.unresolved.push_back(
+          {knots[i - 1].time, knots[std::min(i + 1, knots.size() - 1)].time});
+    } else if (is_unresolved(knots[i - 1], knots[i], scales)) {
+      smoothed.unresolved.push_back({knots[i - 1].time, knots[i].time});
+    }
+  }
+  keep(first, knots.size());
+}
+
 }  // namespace
 
-Smoother::Smoother(const std::vector<Run>& runs, const std::array<double, 2>& rounding) {
-  const std::vector<Block> blocks = judged_blocks(runs);
-  std::vector<double> steps;
-  for (const Block block : blocks) {
-    for (std::size_t i = 1; i < block.size(); ++i)
-      steps.push_back(block[i].time - block[i - 1].time);
-  }
-  interval_ = median(std::move(steps));
-  tbb::parallel_invoke(
-      [&] { std::tie(level_.agility, level_.noise) = fit<2>(blocks, interval_, rounding[0]); },
-      [&] { std::tie(height_.agility, height_.noise) = fit<1>(blocks, interval_, rounding[1]); });
-}
-
-Knots Smoother::smooth(const Run& run) const {
+Smoothed smooth(const std::vector<Run>& runs, const Scales& scales, Tally& tally) {
   allow_interrupt();
-  Knots knots(run.size());
-  for (std::size_t i = 0; i < run.size(); ++i) static_cast<Charted&>(knots[i]) = run[i];
-  smooth_axes<2>(run, interval_, level_.agility, knots);
-  smooth_axes<1>(run, interval_, height_.agility, knots);
-  return knots;
-}
-
-Fidelity Smoother::fidelity() const {
-  // The smoother's steady errors have variances of w^3 / 6 and w^5 / 3 times the noise's, where w
-  // is its cut-off in radians an interval.
-  Fidelity found{interval_, level_.noise, height_.noise};
-  for (const Model& model : {level_, height_}) {
-    const double w = std::min(portable::exp(portable::log(model.agility) / 6), kPi);
-    const double speed = model.noise * std::sqrt(w * w * w / 6) / interval_;
-    found.speed_noise = std::max(found.speed_noise, speed);
-    found.load_noise =
-        std::max(found.load_noise, speed * w * std::numbers::sqrt2 / (interval_ * kGravity));
+  std::vector<double> steps;
+  for (const Stretch& each : judged_stretches(runs, kShortestStretch)) {
+    for (std::size_t i = each.first; i + 1 < each.first + each.count; ++i)
+      steps.push_back(step_time(runs[each.run], i));
   }
-  return found;
+  const double interval = median(std::move(steps));
+  const double length = std::min(kStretchResponses * scales.response / interval, 1e4);
+  const std::vector<Stretch> judged =
+      judged_stretches(runs, std::max(kShortestStretch, static_cast<std::size_t>(length)));
+
+  Smoothed smoothed;
+  std::vector<Knots> knots;
+  std::optional<double> last_height;
+  for (const Run& run : runs) {
+    Knots& own = knots.emplace_back();
+    own.reserve(run.size());
+    for (const Charted& fix : run) {
+      own.push_back({fix});
+      if (!has_height(fix)) ++smoothed.fidelity.bridged_heights;
+      if (has_height(fix) && !last_height) last_height = fix.position.y();
+    }
+  }
+  Channel<2> level;
+  Channel<1> height;
+  tbb::parallel_invoke(
+      [&] {
+        level.fit(runs, judged, scales, interval);
+        level.smooth(knots);
+      },
+      [&] {
+        height.fit(runs, judged, scales, interval);
+        for (std::size_t run = 0; run < runs.size(); ++run) {
+          std::ranges::copy(fill_holes(height.series[run], runs[run], last_height.value_or(0)),
+                            std::back_inserter(smoothed.unresolved));
+          if (height.series[run].back().known) last_height = height.series[run].back().place[0];
+        }
+        height.smooth(knots);
+      });
+  allow_interrupt();
+  for (std::size_t run = 0; run < runs.size(); ++run)
+    add_run(knots[run], runs[run], run, level, height, scales, smoothed, tally);
+  smoothed.unresolved = joined(std::move(smoothed.unresolved));
+  Fidelity& fidelity = smoothed.fidelity;
+  fidelity.interval = interval;
+  fidelity.sparse = interval > kSparse;
+  fidelity.level_noise = level.noise();
+  fidelity.height_noise = height.noise();
+  level.add_errors(fidelity);
+  height.add_errors(fidelity);
+  return smoothed;
 }
 
 Knot between(const Knot& before, const Knot& after, double time) {

@@ -1,8 +1,8 @@
-// The quintic smoothing spline of a body's fixes, by Kalman's filter and smoother in linear time.
-// Its model is white jerk under white noise, and both strengths are the log's own most likely ones.
+// The most likely path through a body's fixes: a quintic spline that is as supple as each part of
+// the flight needs, and that ignores spikes and does not bend to a step in position.
 #pragma once
 
-#include "sim/log/sift.hpp"
+#include "sim/log/run.hpp"
 
 namespace wingline {
 
@@ -13,28 +13,19 @@ struct Knot : Charted {
 
 using Knots = std::vector<Knot>;
 
-class Smoother {
- public:
-  /// No noise is taken to be under `rounding` (m: level, and in height). Each run has two fixes.
-  Smoother(const std::vector<Run>& runs, const std::array<double, 2>& rounding);
-
-  /// One knot for each fix.
-  [[nodiscard]] Knots smooth(const Run& run) const;
-
-  /// Its interval and its noises; nothing of the wind.
-  [[nodiscard]] Fidelity fidelity() const;
-
- private:
-  struct Model {
-    double agility = 0;  // the jerk's variance over the noise's, with the interval as unit of time
-    double noise = 0;    // m
-  };
-
-  double interval_ = 0;  // s
-  Model level_, height_;
+struct Smoothed {
+  std::vector<Knots> runs;      // one knot for each fix, and two knots or more in each run
+  std::vector<Arc> unresolved;  // in order; where the fixes do not show what the path did
+  Fidelity fidelity;            // its interval, its noises and its bridged heights
 };
+
+/// Each run must have two fixes and, somewhere, one run must have a height.
+Smoothed smooth(const std::vector<Run>& runs, const Scales& scales, Tally& tally);
 
 /// The spline between two of its knots, or a little way beyond one if both are the same.
 Knot between(const Knot& before, const Knot& after, double time);
+
+/// Fixes that are further apart than this, in s, are under five to a thermalling circle.
+inline constexpr double kSparse = 5.25;
 
 }  // namespace wingline

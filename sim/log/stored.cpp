@@ -3,9 +3,9 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "sim/core/error.hpp"
-#include "sim/log/sift.hpp"
 
 namespace wingline {
 namespace {
@@ -23,23 +23,28 @@ struct Heading {
   }
 };
 
-struct Gap : Arc {
+struct BodySpan : Arc {
   int body = 0;
 
   static constexpr auto fields() {
-    return std::tuple{Field{"body", "1", &Gap::body}, Field{"start", "s", &Arc::from},
+    return std::tuple{Field{"body", "1", &BodySpan::body}, Field{"start", "s", &Arc::from},
                       Field{"end", "s", &Arc::to}};
   }
 };
 
+/// A track holds only finite numbers, so a missing height is stored as 0 with a flag.
 struct StoredFix : Fix {
   int logbook = 0;
+  bool has_height = true;
 
   static constexpr auto fields() {
     return std::tuple{Field{"clock", "s", &Fix::time}, Field{"place", "1", &Fix::place},
-                      Field{"logbook", "1", &StoredFix::logbook}};
+                      Field{"logbook", "1", &StoredFix::logbook},
+                      Field{"has_height", "1", &StoredFix::has_height, 2}};
   }
 };
+
+double& height_of(Fix& fix, const Log& log) { return fix.place[log.geodetic ? 2 : 1]; }
 
 struct StoredReading : Reading {
   int logbook = 0;
@@ -64,7 +69,11 @@ void write_source(TrackSink& track, const Log& log) {
   for (const Logbook& body : log.bodies) {
     const auto number = static_cast<int>(names.size());
     names.push_back(body.name);
-    for (const Fix& fix : body.fixes) fixes.push_back({fix, number});
+    for (const Fix& fix : body.fixes) {
+      StoredFix& stored = fixes.emplace_back(StoredFix{fix, number});
+      stored.has_height = !std::isnan(height_of(stored, log));
+      if (!stored.has_height) height_of(stored, log) = 0;
+    }
     for (std::size_t i = 0; i < kInstruments.size(); ++i) {
       const auto found = body.measured.find(kInstruments[i].name);
       if (found == body.measured.end()) continue;
@@ -77,61 +86,66 @@ void write_source(TrackSink& track, const Log& log) {
   track.write_list("/log/readings", "reading", readings);
 }
 
-/// One instrument of one body, between its readings.
-class Gauge {
- public:
-  Gauge(const Logbook& body, std::string_view name, double origin) : turns_(name == "bank") {
-    if (const auto found = body.measured.find(name); found != body.measured.end())
-      readings_ = found->second;
-    for (Reading& each : readings_) each.time -= origin;
-    std::ranges::stable_sort(readings_, {}, &Reading::time);
-    std::vector<double> steps;
-    for (std::size_t i = 1; i < readings_.size(); ++i)
-      steps.push_back(readings_[i].time - readings_[i - 1].time);
-    longest_step_ = 3.5 * median(std::move(steps));
-  }
-
-  [[nodiscard]] bool empty() const { return readings_.empty(); }
-
-  /// The value, and whether readings cover it. One that they do not is held from the last.
-  [[nodiscard]] std::pair<double, bool> at(double time) const {
-    const auto next = std::ranges::upper_bound(readings_, time + 1e-6, {}, &Reading::time);
-    if (next == readings_.begin()) return {empty() ? 0 : next->value, false};
-    const Reading& last = *(next - 1);
-    if (next == readings_.end() || next->time - last.time > longest_step_) {
-      return {last.value, time - last.time < 1e-6};
-    }
-    const double change = turns_ ? wrap_angle(next->value - last.value) : next->value - last.value;
-    return {last.value + change * clamp01((time - last.time) / (next->time - last.time)), true};
-  }
-
- private:
-  std::vector<Reading> readings_;
-  double longest_step_ = 0;
-  bool turns_;
-};
-
-FrameWriter measured_writer(TrackSink& track, const Survey& survey, const Instrument& instrument) {
-  std::vector<Gauge> gauges;
-  for (const RecoveredBody& body : survey.bodies) {
-    gauges.emplace_back(survey.log.bodies[body.logbook], instrument.name, survey.start);
-  }
-  if (std::ranges::all_of(gauges, &Gauge::empty)) return {};
-  const std::string path = text("/aircraft/measured_", instrument.name);
-  track.add(path, instrument.units, TrackSink::Storage::kReal, {"/time", "/aircraft/name"});
-  track.add(path + "_valid", "1", TrackSink::Storage::kFlag, {"/time", "/aircraft/name"});
-  return [&track, path, gauges = std::move(gauges)](std::size_t first, auto times) {
+/// Records `value(body, time)` of each body at each frame.
+template <class Value>
+FrameWriter series_writer(TrackSink& track, const Survey& survey, const std::string& path,
+                          const char* units, TrackSink::Storage storage, Value value) {
+  track.add(path, units, storage, {"/time", "/aircraft/name"});
+  return [&track, &survey, path, value](std::size_t first, auto times) {
     std::vector<double> values;
-    std::vector<double> flags;
     for (const double time : times) {
-      for (const Gauge& gauge : gauges) {
-        const auto [value, covered] = gauge.at(time);
-        values.push_back(value);
-        flags.push_back(covered ? 1 : 0);
-      }
+      for (const RecoveredBody& body : survey.bodies) values.push_back(value(*body.recovery, time));
     }
     track.write(path, first, values);
-    track.write(path + "_valid", first, flags);
+  };
+}
+
+void add_measured(std::vector<FrameWriter>& writers, TrackSink& track, const Survey& survey,
+                  const Instrument& instrument) {
+  const std::string_view name = instrument.name;
+  if (std::ranges::all_of(survey.bodies, [&](const RecoveredBody& body) {
+        return body.recovery->instruments[name].empty();
+      })) {
+    return;
+  }
+  const std::string path = text("/aircraft/measured_", name);
+  writers.push_back(series_writer(track, survey, path, instrument.units, TrackSink::Storage::kReal,
+                                  [name](const Recovery& body, double time) {
+                                    const double value = body.instruments[name].at(time).first;
+                                    if (name == "heading")
+                                      return value - kTwoPi * std::floor(value / kTwoPi);
+                                    return name == "bank" ? wrap_angle(value) : value;
+                                  }));
+  writers.push_back(series_writer(track, survey, path + "_valid", "1", TrackSink::Storage::kFlag,
+                                  [name](const Recovery& body, double time) {
+                                    return body.instruments[name].at(time).second ? 1 : 0;
+                                  }));
+}
+
+FrameWriter shown_writer(TrackSink& track, const Survey& survey) {
+  if (std::ranges::none_of(survey.bodies, [](const RecoveredBody& body) {
+        const Fidelity& own = body.recovery->fidelity;
+        return own.sound_bank || own.sound_pitch || own.sound_heading;
+      })) {
+    return {};
+  }
+  return [&survey, table = track.table<ShownAttitude>("/aircraft", {"/time", "/aircraft/name"}),
+          last = std::vector<Quat>(survey.bodies.size(), Quat::Identity())](std::size_t first,
+                                                                            auto times) mutable {
+    const std::size_t bodies = survey.bodies.size();
+    std::vector<ShownAttitude> all(times.size() * bodies);
+    for (std::size_t body = 0; body < bodies; ++body) {
+      const Recovery& recovery = *survey.bodies[body].recovery;
+      std::vector<double> held(times.size());
+      std::ranges::transform(times, held.begin(), [&](double time) { return recovery.held(time); });
+      const std::vector<Pose> poses = survey.bodies[body].path->poses(held);
+      for (std::size_t i = 0; i < times.size(); ++i) {
+        Quat shown = recovery.shown(times[i], poses[i]);
+        if (shown.dot(last[body]) < 0) shown.coeffs() *= -1;
+        all[i * bodies + body].orientation = last[body] = shown;
+      }
+    }
+    table.write(first, all);
   };
 }
 
@@ -161,22 +175,29 @@ FrameWriter write_survey(TrackSink& track, const Survey& survey) {
   std::vector<Fidelity> fidelities;
   std::vector<Sortie> sorties;
   std::vector<Climb> climbs;
-  std::vector<Gap> gaps;
+  std::vector<BodySpan> gaps;
+  std::vector<BodySpan> unresolved;
   for (const RecoveredBody& body : survey.bodies) {
     const auto number = static_cast<int>(fidelities.size());
     fidelities.push_back(body.recovery->fidelity);
     for (const Sortie& each : body.recovery->sorties) sorties.emplace_back(each).body = number;
     for (const Climb& each : body.recovery->climbs) climbs.emplace_back(each).body = number;
     for (const Arc& each : body.recovery->circumstances->gaps) gaps.push_back({each, number});
+    for (const Arc& each : body.recovery->unresolved) unresolved.push_back({each, number});
   }
   track.table<Fidelity>("/aircraft/fidelity", {"/aircraft/name"}).write(0, fidelities);
   track.write_list("/log/gaps", "gap", gaps);
+  track.write_list("/log/unresolved", "stretch", unresolved);
   track.write_list("/log/flights", "flight", sorties);
   track.write_list("/log/thermals", "thermal", climbs);
 
-  std::vector<FrameWriter> writers{whereabouts_writer(track, survey)};
-  for (const Instrument& each : kInstruments)
-    writers.push_back(measured_writer(track, survey, each));
+  std::vector<FrameWriter> writers{
+      whereabouts_writer(track, survey), shown_writer(track, survey),
+      series_writer(track, survey, "/aircraft/wind_uncertainty", "m/s", TrackSink::Storage::kReal,
+                    [](const Recovery& body, double time) {
+                      return body.wind_uncertainty.at(body.held(time)).first;
+                    })};
+  for (const Instrument& each : kInstruments) add_measured(writers, track, survey, each);
   return [writers = std::move(writers)](std::size_t first, auto times) {
     for (const FrameWriter& writer : writers) {
       if (writer) writer(first, times);
@@ -197,8 +218,10 @@ std::optional<Log> stored_log(const TrackReader& track) {
     if (number < 0 || number >= std::ssize(log.bodies)) track.refuse("/log", "names no logbook");
     return log.bodies[static_cast<std::size_t>(number)];
   };
-  for (const StoredFix& fix : track.records<StoredFix>("/log/fixes"))
+  for (StoredFix& fix : track.records<StoredFix>("/log/fixes")) {
+    if (!fix.has_height) height_of(fix, log) = std::numeric_limits<double>::quiet_NaN();
     log.add(body(fix.logbook), fix);
+  }
   for (const StoredReading& each : track.records<StoredReading>("/log/readings")) {
     const auto instrument = static_cast<std::size_t>(each.instrument);
     if (instrument >= kInstruments.size() || !std::isfinite(each.time)) {

@@ -71,10 +71,13 @@ std::optional<Goal> goal_at(const Cues& cues, std::size_t row, const std::option
     const double bank = resting_bank * (1 - ramp(speed, kWingLifts, kWingLevel));
     return Goal{Regime::kRolling, world_from_body(bearing_of(cues.velocity[row]), 0, bank)};
   }
-  if (cues.logged != nullptr && cues.nose[row].norm() < cues.logged->slowest) {
-    const Vec3 level(cues.nose[row].x(), 0, cues.nose[row].z());
-    if (level.norm() < cues.logged->slowest / 4) return std::nullopt;
-    return Goal{Regime::kRolling, wings_level(level.normalized())};
+  const Vec3 level(cues.nose[row].x(), 0, cues.nose[row].z());
+  if (cues.logged != nullptr &&
+      (cues.logged->multirotor ? level : cues.nose[row]).norm() < cues.logged->slowest) {
+    if (level.norm() >= cues.logged->slowest / 4)
+      return Goal{Regime::kRolling, wings_level(level.normalized())};
+    if (!held) return std::nullopt;
+    return Goal{Regime::kRolling, world_from_body(bearing_of(*held * Vec3::UnitZ()), 0, 0)};
   }
   if (cues.nose[row].norm() < kMinSpeed) return std::nullopt;
   const Vec3 nose = cues.nose[row].normalized();

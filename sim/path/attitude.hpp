@@ -18,6 +18,7 @@ struct Circumstances {
   std::vector<Arc> grounded;  // at whatever height
   std::vector<Arc> gaps;      // after which the attitude starts afresh
   double slowest;             // m/s through the air; anything slower hovers, with its wings level
+  bool multirotor = false;    // so that it hovers too while it goes straight up or down
 };
 
 /// Whether any of some ordered spans holds a time.

@@ -8,6 +8,12 @@ constexpr std::size_t kMostLogged = 1000;  // bodies
 constexpr double kMostWindows = 4e6;       // in all paths
 constexpr double kSpansAcross = 14;        // the smallest flight is at least this many spans across
 
+/// The default wind is calm, so any other is the user's own.
+std::optional<Vec3> given_wind(const Air& air) {
+  const Vec3& wind = air.settings().wind;
+  return wind.isZero(0) ? std::nullopt : std::optional(wind);
+}
+
 }  // namespace
 
 Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air>& air,
@@ -21,7 +27,8 @@ Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air
                 kMostLogged);
   }
   const auto day = table.find("day");
-  Survey survey = survey_log(std::move(log), day ? std::optional(day->instant()) : std::nullopt);
+  Survey survey = survey_log(std::move(log), day ? std::optional(day->instant()) : std::nullopt,
+                             given_wind(*air));
 
   double extent = 0;
   double summit = 0;
@@ -29,7 +36,7 @@ Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air
   for (const RecoveredBody& body : survey.bodies) {
     extent = std::max(extent, body.recovery->extent);
     summit = std::max(summit, body.recovery->summit);
-    windows += (body.keys.back().time - body.keys.front().time) / survey.window;
+    windows += (body.keys.back().time - body.keys.front().time) / body.recovery->fidelity.window;
   }
   if (windows > kMostWindows) {
     throw Error(survey.log.source, ": it is past the limit of ", kMostWindows,
@@ -55,10 +62,11 @@ Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air
   for (RecoveredBody& body : survey.bodies) {
     allow_interrupt();
     AttitudeSettings attitude;
-    attitude.window = survey.window;
+    attitude.window = body.recovery->fidelity.window;
     attitude.logged = body.recovery->circumstances;
     cast.aircraft.emplace_back(body.name, airframe, std::exchange(body.keys, {}), attitude, air,
                                weather, body.recovery);
+    body.path = cast.aircraft.back().shared_path();
   }
   return {std::move(cast), std::make_shared<const Survey>(std::move(survey))};
 }

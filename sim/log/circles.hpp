@@ -1,0 +1,25 @@
+// The whole turns of a smoothed flight, the wind that each shows, and the thermals that they make.
+#pragma once
+
+#include <span>
+
+#include "sim/log/smooth.hpp"
+
+namespace wingline {
+
+/// One whole turn at a steady airspeed and a steady rate of climb, which no aerobatic figure has.
+struct Circle {
+  std::size_t first = 0, last = 0;  // knots
+  Arc during;
+  double height = 0;         // m, half way round
+  Vec3 wind = Vec3::Zero();  // m/s
+  double misfit = 0;         // m/s, RMS, of a steady airspeed in that wind
+};
+
+/// Velocities and accelerations must be in true axes.
+std::vector<Circle> find_circles(const Knots& knots);
+
+/// Runs of circles that gain height, other than by losing speed.
+std::vector<Climb> find_climbs(const Knots& knots, std::span<const Circle> circles);
+
+}  // namespace wingline

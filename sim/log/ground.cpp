@@ -1,0 +1,215 @@
+#include "sim/log/ground.hpp"
+
+#include <algorithm>
+
+namespace wingline {
+namespace {
+
+// All chosen, not measured.
+constexpr double kAtRest = 1.5;         // m/s
+constexpr double kLeaving = 0.25;       // m/s, up or down
+constexpr double kClearOfGround = 20;   // m; a receiver's height wanders by less
+constexpr double kBriefStop = 2;        // s; is enough where a log starts or stops
+constexpr double kNearAnEnd = 60;       // s
+constexpr double kLongGap = 60;         // s; the logger was probably off
+constexpr double kStillFor = 30;        // s in which a body on the ground moves no further than:
+constexpr double kStillWithin = 5;      // m
+constexpr double kParked = 300;         // s; nothing with wings hangs still in the air for longer
+constexpr double kSameField = 2000;     // m
+constexpr double kFastestHoverer = 45;  // m/s
+constexpr double kHoverTravel = 6;      // m, straight up or down
+constexpr double kLiftingOff = 0.4;     // m/s, up or down, of a body that hovers
+constexpr double kSamePad = 1;          // m of height, for such a body
+constexpr double kHoveringAbove = 5;    // m over a lower place that it has been to
+
+/// Knots `first` to `last` of a run, in which the body hardly moves.
+struct Stop {
+  const Knots* knots;
+  std::ptrdiff_t first, last;
+  bool at_an_end;  // of the log, or beside a long gap
+
+  [[nodiscard]] const Knot& at(std::ptrdiff_t i) const { return (*knots)[i]; }
+  [[nodiscard]] double seconds() const { return at(last).time - at(first).time; }
+  [[nodiscard]] Vec3 place() const { return at((first + last) / 2).position; }
+};
+
+std::vector<Stop> find_stops(const std::vector<Knots>& runs, bool hovers) {
+  const auto resting = [&](const Knot& knot) {
+    return knot.velocity.squaredNorm() < kAtRest * kAtRest &&
+           !(hovers && std::abs(knot.velocity.y()) > kLiftingOff);
+  };
+  std::vector<Stop> stops;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    const Knots& knots = runs[run];
+    const auto is_long_gap = [&](std::size_t before) {
+      return before >= runs.size() - 1 ||
+             runs[before + 1].front().time - runs[before].back().time > kLongGap;
+    };
+    const double opens = is_long_gap(run - 1) ? knots.front().time : runs.front().front().time;
+    const double closes = is_long_gap(run) ? knots.back().time : runs.back().back().time;
+    for (auto first = std::ranges::find_if(knots, resting); first != knots.end();) {
+      const auto end = std::find_if_not(first, knots.end(), resting);
+      const auto last = end - 1;
+      const double seconds = last->time - first->time;
+      const double leeway = std::min(first->time - opens, closes - last->time);
+      if (std::abs(last->position.y() - first->position.y()) <
+          kClearOfGround / 4 + kLeaving * seconds) {
+        stops.push_back({&knots, first - knots.begin(), last - knots.begin(),
+                         leeway == 0 || (leeway < (hovers ? kBriefStop : kNearAnEnd) &&
+                                         seconds >= kBriefStop)});
+      }
+      first = std::find_if(end, knots.end(), resting);
+    }
+  }
+  return stops;
+}
+
+/// Whether the body keeps to one spot for some part of a stop, as the air seldom lets it.
+bool is_still(const Stop& stop) {
+  for (std::ptrdiff_t from = stop.first, to = from; to <= stop.last; ++to) {
+    while (from < to && stop.at(to).time - stop.at(from + 1).time >= kStillFor) ++from;
+    if (stop.at(to).time - stop.at(from).time >= kStillFor &&
+        (stop.at(to).position - stop.at(from).position).norm() < kStillWithin) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// From a standstill at `at`, the first knot in the direction `way` (1 or -1) that is `clear` m
+/// above or below it, or else the last of the run.
+std::ptrdiff_t first_clear(const Knots& knots, std::ptrdiff_t at, std::ptrdiff_t way,
+                           double clear) {
+  const double stood = knots[at].position.y();
+  while (std::abs(knots[at].position.y() - stood) < clear && at + way >= 0 &&
+         at + way < std::ssize(knots)) {
+    at += way;
+  }
+  return at;
+}
+
+/// From a standstill at `stood`, the last knot on the ground in the direction `way`.
+std::ptrdiff_t roll_from(const Knots& knots, std::ptrdiff_t stood, std::ptrdiff_t way,
+                         double clear) {
+  const auto rise = [&](std::ptrdiff_t i) {
+    return knots[i].position.y() - knots[stood].position.y();
+  };
+  std::ptrdiff_t at = first_clear(knots, stood, way, clear);
+  if (std::abs(rise(at)) < clear) return at;
+  const double sign = (rise(at) > 0 ? 1 : -1) * static_cast<double>(way);
+  const auto leaving = [&](std::ptrdiff_t i) {
+    return sign * knots[i].velocity.y() > kLeaving || std::abs(rise(i)) > clear / 2;
+  };
+  while (at != stood && leaving(at)) at -= way;
+  return at;
+}
+
+bool is_near(const Stop& stop, const std::vector<Vec3>& places, double height, double distance) {
+  return std::ranges::any_of(places, [&](const Vec3& place) {
+    const Vec3 way = place - stop.place();
+    return std::abs(way.y()) < height && level_part(way).norm() < distance;
+  });
+}
+
+/// A winged body that stops part of the way through a log has landed if it keeps still, and does so
+/// at a field that the log starts or ends at, or at the bottom of its flight, or for a long time.
+bool has_landed(const Stop& stop, const std::vector<Vec3>& fields) {
+  if (!is_still(stop)) return false;
+  const auto rises = [&](std::ptrdiff_t from, std::ptrdiff_t way) {
+    const Knot& clear = stop.at(first_clear(*stop.knots, from, way, kClearOfGround));
+    return clear.position.y() > stop.at(from).position.y() - kClearOfGround;
+  };
+  return stop.seconds() > kParked || is_near(stop, fields, kClearOfGround, kSameField) ||
+         (rises(stop.first, -1) && rises(stop.last, 1));
+}
+
+/// Whether the body has been somewhere that is more below a stop than beside it.
+bool is_over_its_path(const Stop& stop, const std::vector<Knots>& runs) {
+  const Vec3 place = stop.place();
+  return std::ranges::any_of(runs, [&](const Knots& knots) {
+    return std::ranges::any_of(knots, [&](const Knot& knot) {
+      const double depth = place.y() - knot.position.y() - kHoveringAbove;
+      return depth > 0 && depth * depth > level_part(place - knot.position).squaredNorm();
+    });
+  });
+}
+
+}  // namespace
+
+bool can_hover(const std::vector<Knots>& runs) {
+  constexpr double kLongestLift = 120;  // s; a glider in wave climbs on the spot for longer
+  constexpr double kSettling = 10;      // s, in which a receiver's first heights may be far out
+  double travel = 0;
+  for (const Knots& knots : runs) {
+    const Knot* start = nullptr;
+    for (const Knot& knot : knots) {
+      if (knot.velocity.squaredNorm() > kFastestHoverer * kFastestHoverer) return false;
+      const double climb = std::abs(knot.velocity.y());
+      const bool vertical =
+          climb > kLiftingOff && level_part(knot.velocity).squaredNorm() < kAtRest * kAtRest;
+      if (!vertical || (start != nullptr && start->velocity.y() * knot.velocity.y() < 0))
+        start = nullptr;
+      if (vertical && start == nullptr) start = &knot;
+      if (start == nullptr || knot.time - start->time > kLongestLift) continue;
+      if (knot.time > knots.front().time + kSettling || knot.time > knots.back().time - kSettling)
+        travel = std::max(travel, std::abs(knot.position.y() - start->position.y()));
+    }
+  }
+  return travel > kHoverTravel;
+}
+
+std::vector<Arc> find_grounded(const std::vector<Knots>& runs, bool hovers) {
+  constexpr std::size_t kMostFields = 64;  // bounds the work on a log of many pieces
+  std::vector<Stop> stops = find_stops(runs, hovers);
+  std::vector<Vec3> fields;
+  for (Stop& stop : stops) {
+    if (!stop.at_an_end || fields.size() == kMostFields) continue;
+    stop.at_an_end = !hovers || !is_over_its_path(stop, runs);
+    if (stop.at_an_end) fields.push_back(stop.place());
+  }
+  // A model aeroplane may never get as far from the ground as a sailplane's receiver wanders.
+  Eigen::AlignedBox3d box;
+  for (const Knots& knots : runs) {
+    for (const Knot& knot : knots) box.extend(knot.position);
+  }
+  const double clear = std::clamp(box.sizes().y() / 2, kClearOfGround / 4, kClearOfGround);
+  std::vector<Arc> grounded;
+  for (const Stop& stop : stops) {
+    if (!grounded.empty() && stop.at(stop.last).time <= grounded.back().to) continue;
+    const bool stands =
+        hovers ? stop.seconds() >= kBriefStop && is_near(stop, fields, kSamePad, kClearOfGround)
+               : has_landed(stop, fields);
+    if (!stands && !stop.at_an_end) continue;
+    const double from =
+        stop.at(hovers ? stop.first : roll_from(*stop.knots, stop.first, -1, clear)).time;
+    if (grounded.empty() || from > grounded.back().to) grounded.push_back({from, 0});
+    grounded.back().to =
+        stop.at(hovers ? stop.last : roll_from(*stop.knots, stop.last, 1, clear)).time;
+  }
+  return grounded;
+}
+
+std::vector<Sortie> sorties_of(const std::vector<Arc>& known, const std::vector<Arc>& grounded) {
+  std::vector<Sortie> sorties;
+  auto ground = grounded.begin();
+  bool flying = false;
+  for (const Arc& span : known) {
+    double from = span.from;
+    bool stood = false;
+    const auto fly = [&](double to, bool lands) {
+      if (to > from && !flying) sorties.push_back({0, from, to, stood, false});
+      if (to > from) sorties.back().end = to;
+      if (to > from) sorties.back().landed = lands;
+      flying = to > from && !lands;
+    };
+    for (; ground != grounded.end() && ground->from <= span.to; ++ground) {
+      fly(ground->from, true);
+      from = ground->to;
+      stood = true;
+    }
+    fly(span.to, false);
+  }
+  return sorties;
+}
+
+}  // namespace wingline
