@@ -89,15 +89,21 @@ class LoggedFlight(Flight):
         """A window cannot reach across a gap or an end, nor resolve a wide swing of the path."""
         edges = self.cuts.copy()
         edges[[0, -1]] = True
-        if "/log/unresolved/start" in self.track.datasets:
-            spans = self.track.group("log/unresolved")
-            own = spans.body == self.index
-            for first, end in np.searchsorted(self.time, np.c_[spans.start, spans.end][own]):
-                edges[first:end] = True
         swung = vectors.angle_between(*self.at_window_ends(self.flow)) > WIDEST_SWING
         swung &= self.airborne & (vectors.norm(self.flow) >= self.slowest)
         reach = int(self.window / (2 * self.dt)) + 3
         return vectors.widen(edges | swung, reach, reach)
+
+    @cached_property
+    def rough(self) -> Mask:
+        """Where the fixes are too few to show what the aircraft did, so no limit can be judged."""
+        rough = np.zeros(len(self.time), bool)
+        if "/log/unresolved/start" in self.track.datasets:
+            spans = self.track.group("log/unresolved")
+            own = np.c_[spans.start, spans.end][spans.body == self.index]
+            for first, end in np.searchsorted(self.time, own):
+                rough[first:end] = True
+        return rough
 
     @cached_property
     def position(self) -> Series:
@@ -150,7 +156,7 @@ def allowing_for_noise(*parts: Part) -> tuple[Part, ...]:
             limit=criterion.limit + (-room if criterion.floor else room),
             source=f"{criterion.source}; with {np.min(room):.2g} {criterion.unit} for noise",
             where=criterion.where & flight.airborne,
-            blind=criterion.blind | flight.unresolved,
+            blind=criterion.blind | flight.unresolved | flight.rough,
         )
 
     def allowing(part: Part) -> Part:
