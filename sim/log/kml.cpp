@@ -2,6 +2,7 @@
 // <Placemark> of its own, with a <TimeStamp> and a <Point>, as Flightradar24's does.
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "sim/core/calendar.hpp"
 #include "sim/core/error.hpp"
@@ -19,8 +20,8 @@ struct Finder : pugi::xml_tree_walker {
 
   bool for_each(pugi::xml_node& node) override {
     if (is_named(node, "Track")) tracks.push_back(node);
-    if (is_named(node, "Placemark") && child_named(node, "TimeStamp") &&
-        child_named(node, "Point")) {
+    if (is_named(node, "Placemark") && !child_named(node, "TimeStamp").empty() &&
+        !child_named(node, "Point").empty()) {
       points.push_back(node);
     }
     return true;
@@ -45,7 +46,7 @@ void add_fix(Log& log, Logbook& body, std::string_view when, std::string_view pl
   log.add(body, {place.empty() ? parse_instant(when).value_or(kMissing) : kMissing, read});
 }
 
-Logbook read_track(const XmlFile& file, const pugi::xml_node& track, Log& log) {
+Logbook read_track(const pugi::xml_node& track, const std::string& name, Log& log) {
   std::vector<std::string_view> times;
   std::vector<std::string_view> places;
   for (const pugi::xml_node& node : track) {
@@ -58,12 +59,22 @@ Logbook read_track(const XmlFile& file, const pugi::xml_node& track, Log& log) {
                 " <gx:coord>, so they cannot be paired");
   }
   if (cut_short && !places.empty()) places.pop_back();  // it may end in half a number
-  const pugi::xml_node owner = track.parent();
-  Logbook body{file.name_of(is_named(owner, "Placemark") ? owner : owner.parent()), {}, {}};
+  Logbook body{name, {}, {}};
   for (std::size_t i = 0; i < std::min(times.size(), places.size()); ++i) {
     add_fix(log, body, times[i], places[i]);
   }
   return body;
+}
+
+void read_tracks(const XmlFile& file, const std::vector<pugi::xml_node>& tracks, Log& log) {
+  pugi::xml_node named;
+  std::string name;
+  for (const pugi::xml_node& track : tracks) {
+    const pugi::xml_node owner = track.parent();  // a placemark, or a <gx:MultiTrack> in one
+    const pugi::xml_node placemark = is_named(owner, "Placemark") ? owner : owner.parent();
+    if (std::exchange(named, placemark) != placemark) name = file.name_of(placemark);
+    add_track(log, read_track(track, name, log));
+  }
 }
 
 /// The points of one folder are one body's.
@@ -91,7 +102,7 @@ Log parse_kml(std::string_view content, const std::string& source) {
   const XmlFile file(content, "coord", log);
   Finder found;
   file.root().traverse(found);
-  for (const pugi::xml_node& track : found.tracks) add_track(log, read_track(file, track, log));
+  read_tracks(file, found.tracks, log);
   if (found.tracks.empty()) read_points(found.points, log);
   if (log.bodies.empty()) {
     throw Error(source, ": it holds no usable <gx:Track>, and no points with times; ",
