@@ -237,7 +237,7 @@ def test_a_long_gap_is_finite_and_neither_checked_nor_drawn(logged):
     assert np.degrees(body(track).bank[[199 * 24, 203 * 24, 470 * 24]]) == pytest.approx(
         [35, 35, -35], abs=9
     )
-    assert wingline.validate(track).passed
+    assert wingline.validate(track).verdict == "incomplete"  # an eighth of it is gap
     with h5py.File(bare := shutil.copy(track.path, track.path.with_name("bare.h5")), "r+") as file:
         file["aircraft/position"][430 * 24 :, 0, 0] += 1e4
     look = {"quality": "draft", "size": (96, 54)}

@@ -220,6 +220,7 @@ def test_arrays_and_frames():
         ("time,east,north\n1,2,3\n", {}, "names the columns"),
         ("time,east,north,up\n", {}, "no rows"),
         (table("time,east,north,up (cubits)"), {}, "'up \\(cubits\\)' is in 'cubits'"),
+        (CLEAN, {"units": "m"}, "unknown key; .* airframe, day, up, .* unit,"),
         (CLEAN, {"up": "w"}, "log.up: it must be one of"),
         (geodetic(lambda at: f"{at:%d/%m/%Y %H:%M:%S}"), {}, "log.date_order=dmy or mdy"),
         (geodetic(lambda at: f"{at:%d.%m.%Y %H:%M}"), {}, "lost its seconds"),

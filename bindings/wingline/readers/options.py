@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wingline.errors import WinglineError
 
+KERNEL_KEYS = ("airframe", "day")  # as in sim/scenario/read_log.cpp
 # Each key with its choices, if it has few.
 KEYS = {
     "up": ("z", "y", "-z", "-y"),
@@ -34,11 +35,11 @@ class Options:
             changes |= {f"log.columns.{role}": title for role, title in columns.items()}
         elif columns is not None:
             raise WinglineError("--set log.columns: name each, as in log.columns.time=TITLE")
-        own = [
-            key
-            for key in changes
-            if key.startswith("log.columns.") or (key.startswith("log.") and key[4:] in KEYS)
-        ]
+        own = [key for key in changes if key.startswith("log.") and key[4:] not in KERNEL_KEYS]
+        for key in own:
+            if key[4:] not in KEYS and not key.startswith("log.columns."):
+                keys = ", ".join([*KERNEL_KEYS, *KEYS, "columns"])
+                raise WinglineError(f"--set {key}: unknown key; the keys of log are: {keys}")
         given = {key[4:]: str(changes.pop(key)).strip("\"'") for key in own}
         return cls({key: value for key, value in given.items() if value}, dialects)
 
