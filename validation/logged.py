@@ -27,12 +27,12 @@ class LoggedFlight(Flight):
     slowest = 6.0  # m/s; a little slower, a logged aircraft is taken to hover
     curve_error = 0
     gap_cause = "its log has gaps"
-    blind_cause = "the rest lies beside a gap, or turns faster than its fixes resolve"
+    blind_cause = "the rest lies beside a gap, or where its fixes do not resolve the path"
 
     def __init__(self, track: Track, film: _sim.Film, body: _sim.Aircraft) -> None:
-        super().__init__(
-            recorded_frames(track, body.name), film, body, float(track.read("/log/window"))
-        )
+        own = track.read("/aircraft/fidelity/window")[track.names.index(body.name)]
+        window = float(own or track.read("/log/window"))  # an older track has only the second
+        super().__init__(recorded_frames(track, body.name), film, body, window)
         self.steady_wind = self.recorded("wind")
         self.named = "mass" in body.airframe.figures
 
@@ -96,6 +96,17 @@ class LoggedFlight(Flight):
         return vectors.widen(edges | swung, reach, reach)
 
     @cached_property
+    def rough(self) -> Mask:
+        """Where the fixes are too few to show what the aircraft did, so no limit can be judged."""
+        rough = np.zeros(len(self.time), bool)
+        if "/log/unresolved/start" in self.track.datasets:
+            spans = self.track.group("log/unresolved")
+            own = np.c_[spans.start, spans.end][spans.body == self.index]
+            for first, end in np.searchsorted(self.time, own):
+                rough[first:end] = True
+        return rough
+
+    @cached_property
     def position(self) -> Series:
         """Rolled out flat in true axes and true lengths, with no step across a gap."""
         on_map = super().position
@@ -118,6 +129,13 @@ class LoggedFlight(Flight):
         frames = int(limit("log_circuit").value / self.dt)
         return ~vectors.widen(~self.airborne, frames, frames)
 
+    @cached_property
+    def wind_uncertainty(self) -> Series:
+        """m/s. An older track knows only its circles, and without any it knows nothing."""
+        if "/aircraft/wind_uncertainty" in self.track.datasets:
+            return self.recorded("wind_uncertainty")
+        return np.full(len(self.time), 0 if self.fidelity("circles") else np.inf)
+
     def allowance(self, unit: str) -> Series | float:
         """How far noise alone may carry a quantity in this unit."""
         sigmas = limit("log_sigmas").value
@@ -125,11 +143,10 @@ class LoggedFlight(Flight):
             return sigmas * self.fidelity("load_noise")
         if unit == "deg/s":
             return np.degrees(sigmas * self.fidelity("load_noise") * 2**0.5 / self.window)
-        wind = sigmas * max(self.fidelity("wind_noise"), limit("log_wind_noise").value)
-        known = self.aloft & (self.fidelity("circles") > 0)
-        return sigmas * self.fidelity("speed_noise") + np.where(
-            known, wind, limit("log_wind").value
-        )
+        least = max(self.fidelity("wind_noise"), limit("log_wind_noise").value)
+        doubt = np.where(self.aloft, np.maximum(self.wind_uncertainty, least), np.inf)
+        wind = np.minimum(sigmas * doubt, limit("log_wind").value)
+        return sigmas * self.fidelity("speed_noise") + wind
 
 
 def allowing_for_noise(*parts: Part) -> tuple[Part, ...]:
@@ -140,7 +157,7 @@ def allowing_for_noise(*parts: Part) -> tuple[Part, ...]:
             limit=criterion.limit + (-room if criterion.floor else room),
             source=f"{criterion.source}; with {np.min(room):.2g} {criterion.unit} for noise",
             where=criterion.where & flight.airborne,
-            blind=criterion.blind | flight.unresolved,
+            blind=criterion.blind | flight.unresolved | flight.rough,
         )
 
     def allowing(part: Part) -> Part:

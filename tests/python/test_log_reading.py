@@ -1,6 +1,7 @@
 """IGC and GPX files with every kind of trouble."""
 
 import json
+import re
 import shutil
 
 import h5py
@@ -125,11 +126,12 @@ def moved(fix, thousandths=0, metres=0):
         ([50, 51], lambda fix: moved(fix, 300), {"spikes": 2}),
         ([30, 70], lambda fix: moved(fix, metres=400), {"spikes": 2}),
         (range(40, 60), lambda fix: fix[:30] + "00000", {}),
-        (range(40, 42), lambda fix: fix[:25] + "0" * 10, {"invalid": 2}),
+        (range(40, 42), lambda fix: fix[:25] + "0" * 10, {}),
     ],
 )
 def test_bad_fixes_are_dropped_counted_and_bridged(logged, where, change, counted):
-    track = logged([DATE, *(change(fix) if i in where else fix for i, fix in enumerate(FIXES))])
+    fixes = [change(fix) if i in where else fix for i, fix in enumerate(FIXES)]
+    track = logged([DATE, *fixes], airframe="ls4")
     assert dropped(track) == counted
     assert_is_the_glide(track)
     assert wingline.validate(track).passed
@@ -156,6 +158,42 @@ def test_a_dead_altitude_channel(logged):
         assert "pressure altitude" in track.notes[0]
     with pytest.raises(wingline.WinglineError, match="both of its altitudes"):
         logged([DATE, *(fix[:25] + "0" * 10 for fix in FIXES)])
+
+
+def two_dimensional(fix):
+    return f"{fix[:24]}V{fix[25:30]}00000"
+
+
+def test_fixes_in_two_dimensions_follow_the_barometer_unless_they_are_stale(logged):
+    track = logged([DATE, *map(two_dimensional, FIXES)])
+    assert body(track).position[::4, 1] == pytest.approx(GLIDE.up - 100, abs=0.7)
+    assert "pressure altitude" in track.notes[0]
+    assert_is_the_glide(logged([DATE, *FIXES[:30], *map(two_dimensional, FIXES[30:])]))
+    stale = [two_dimensional(fix[:7] + FIXES[79][7:]) for fix in FIXES[80:]]
+    assert dropped(logged([DATE, *FIXES[:80], *stale])) == {"invalid": 21}
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_pitch_is_nose_up_whichever_way_the_logger_counts_it(logged, sign):
+    truth = soaring(300)
+    pitches = np.round(2 * np.gradient(truth.up))
+    fixes = [
+        f"{fix}{sign * pitch:03.0f}097123"
+        for fix, pitch in zip(b_records(truth), pitches, strict=True)
+    ]
+    flown = body(logged([DATE, "I033638AOP3941TAS4244HDT", *fixes], fps=1))
+    assert np.degrees(flown.measured_pitch) == pytest.approx(pitches)
+    assert np.degrees(flown.measured_heading) == pytest.approx(123)
+
+
+def test_a_fix_with_no_elevation_is_kept(logged):
+    lines = gpx_text(GLIDE).splitlines()
+    lines[20:60] = [re.sub("<ele>.*</ele>", "", line) for line in lines[20:60]]
+    track = logged(lines, "a.gpx")
+    assert not dropped(track)
+    assert_is_the_glide(track)
+    with pytest.raises(wingline.WinglineError, match="none of its 101 fixes has an altitude"):
+        logged(gpx_text(GLIDE).replace("ele>", "speed>"), "b.gpx")
 
 
 @pytest.mark.parametrize(
@@ -191,7 +229,7 @@ def test_any_bytes_round_the_fixes(logged, content):
 
 def test_a_long_gap_is_finite_and_neither_checked_nor_drawn(logged):
     fixes = b_records(soaring())
-    track = logged([DATE, *fixes[:200], *fixes[203:400], *fixes[470:]], fps=24)
+    track = logged([DATE, *fixes[:200], *fixes[203:400], *fixes[470:]], fps=24, airframe="ls4")
     time, valid = track.time, body(track).valid
     assert np.array_equal(~valid, ((time > 199) & (time < 203)) | ((time > 399) & (time < 470)))
     assert not np.ptp(body(track).position[(time > 399) & (time < 470)], axis=0).any()
@@ -199,7 +237,7 @@ def test_a_long_gap_is_finite_and_neither_checked_nor_drawn(logged):
     assert np.degrees(body(track).bank[[199 * 24, 203 * 24, 470 * 24]]) == pytest.approx(
         [35, 35, -35], abs=9
     )
-    assert wingline.validate(track).passed
+    assert wingline.validate(track).verdict == "incomplete"  # an eighth of it is gap
     with h5py.File(bare := shutil.copy(track.path, track.path.with_name("bare.h5")), "r+") as file:
         file["aircraft/position"][430 * 24 :, 0, 0] += 1e4
     look = {"quality": "draft", "size": (96, 54)}
