@@ -10,7 +10,7 @@ _Array: TypeAlias = NDArray[np.float64]
 _Times: TypeAlias = NDArray[Any] | Sequence[float]
 _File: TypeAlias = str | PathLike[str]
 
-TRACK_VERSION: Final[int]
+MODELS_RELEASE: Final[int]
 
 class Pose:
     time: Final[float]
@@ -327,6 +327,10 @@ class AirSettings:
     unmapped_lift: Final[float]
     unmapped_sink: Final[float]
 
+class KeyList:
+    times: Final[list[float]]
+    rounding: Final[float]
+
 class Log:
     names: Final[list[str]]
     def __init__(
@@ -354,6 +358,7 @@ class Film:
     seed: Final[int]
     fps: Final[float]
     scenario: Final[str]
+    start: Final[float]
     duration: Final[float]
     frame_count: Final[int]
     waivers: Final[list[Waiver]]
@@ -371,7 +376,10 @@ class Film:
     def camera(self, time: float) -> Camera: ...
     def sky(self, time: float) -> Sky: ...
     def air(self, places: ArrayLike, times: ArrayLike) -> tuple[_Array, _Array]: ...
-    def record(self, path: _File, progress: Callable[[int], None] | None = None) -> None: ...
+    def key_list(self, body: int) -> KeyList: ...
+    def record(
+        self, path: _File, progress: Callable[[int], None] | None = None, *, force: bool = False
+    ) -> None: ...
 
 class Difference:
     dataset: Final[str]
@@ -388,6 +396,9 @@ class TrackReader:
     datasets: Final[list[str]]
     start_time: Final[str]
     subframes: Final[int]
+    version: Final[int]
+    models: Final[int]
+    first_frame: Final[int]
     def __init__(self, path: _File) -> None: ...
     def film(self) -> Film: ...
     def differences(self, film: Film) -> list[Difference]: ...
@@ -399,11 +410,15 @@ class TrackReader:
 
 class PendingFile:
     path: Final[pathlib.Path]
-    def __init__(self, destination: _File) -> None: ...
+    def __init__(self, destination: _File, force: bool) -> None: ...
     def commit(self) -> None: ...
 
 def export_track(
-    track: _File, output: _File, insects: int, progress: Callable[[int, int], None] | None
+    track: _File,
+    output: _File,
+    insects: int | None,
+    progress: Callable[[int, int], None] | None,
+    force: bool,
 ) -> None: ...
 def join_logs(logs: Sequence[Log], names: Sequence[str | bytes]) -> Log: ...
 def load_film(source: _File, data: _File, overrides: Sequence[tuple[str, str]]) -> Film: ...
@@ -413,16 +428,17 @@ def parse_igc(content: bytes, source: _File) -> Log: ...
 def parse_kml(content: bytes, source: _File) -> Log: ...
 def rebuild_film(scenario: str, name: str) -> Film: ...
 def refuse_overwrite(input: _File, output: _File) -> None: ...
-def reflight_drift(
+def refly(
     dt: float,
     position: ArrayLike,
     velocity: ArrayLike,
-    orientation: ArrayLike,
-    load_factor: ArrayLike,
+    lift: ArrayLike,
     wind: ArrayLike,
     restart: int,
 ) -> _Array: ...
+def require_replaceable(output: _File, force: bool) -> None: ...
 def require_room(output: _File, bytes: float) -> None: ...
 def set_threads(count: int) -> None: ...
 def vicsek_order(count: int, side: float, noise: float, steps: int, seed: int = 0) -> _Array: ...
 def vector_target() -> str: ...
+def written_by_wingline(path: _File) -> bool: ...

@@ -33,8 +33,9 @@ void export_track(const std::filesystem::path& track, const std::filesystem::pat
     throw Error(output.string(),
                 ": --insects would have no effect; only a swarm's .glb holds insects");
   }
-  const std::int64_t log = source.track().header().source_checksum;
-  if (replace == Replace::kOwnFiles && log >= 0 && checksum_if_own(output) == log) {
+  const std::vector<std::string>& logs = source.track().header().log_checksums;
+  if (replace == Replace::kOwnFiles && !logs.empty() && written_by_wingline(output) &&
+      std::ranges::count(logs, checksum_of(output)) > 0) {
     throw Error(output.string(),
                 ": this is the log that the track was made from; name another "
                 "output, or replace it with --force (force=True in Python)");

@@ -70,15 +70,14 @@ bool written_by_wingline(const fs::path& path) {
   return std::ranges::any_of(kMarks, bears) || is_own_film(file);
 }
 
-std::int64_t checksum_if_own(const fs::path& path) {
-  if (!written_by_wingline(path)) return -1;
+std::string checksum_of(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   boost::crc_32_type sum;
   for (std::size_t offset = 0; file; offset += kHead) {
     const std::string bytes = bytes_at(file, offset, kHead);
     sum.process_bytes(bytes.data(), bytes.size());
   }
-  return sum.checksum();
+  return std::to_string(sum.checksum());
 }
 
 }  // namespace wingline

@@ -1,8 +1,8 @@
 // Which files an output may replace.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
+#include <string>
 
 namespace wingline {
 
@@ -15,7 +15,7 @@ enum class Replace {
 /// so a file may be renamed or copied. Another program's save nearly always removes the mark.
 bool written_by_wingline(const std::filesystem::path& path);
 
-/// The CRC-32 of a file that Wingline wrote; -1 for any other.
-std::int64_t checksum_if_own(const std::filesystem::path& path);
+/// A file's CRC-32, in decimal.
+std::string checksum_of(const std::filesystem::path& path);
 
 }  // namespace wingline

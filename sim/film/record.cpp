@@ -149,11 +149,17 @@ void record(const Film& film, const std::filesystem::path& path, const Progress&
   if (ending == ".toml" || ending == ".igc" || ending == ".gpx" || ending == ".csv") {
     throw Error(path.string(), ": that is a scenario's or a log's name; a track ends in .h5");
   }
+  std::vector<std::string> own_logs;
+  if (film.survey) {
+    for (const std::string& file : film.survey->log.files()) {
+      if (written_by_wingline(file)) own_logs.push_back(checksum_of(file));
+    }
+  }
   const bool dated = film.survey && film.survey->log.dated;
   TrackWriter track(path, replace,
                     {film.title, film.fps, film.seed, film.scenario,
                      dated ? format_instant(film.survey->start) : "",
-                     static_cast<std::int64_t>(film.first_frame), checksum_if_own(film.source)},
+                     static_cast<std::int64_t>(film.first_frame), own_logs},
                     film.frame_count(), run_length(film));
   play_into(track, film, progress);
   track.commit();

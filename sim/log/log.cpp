@@ -126,6 +126,7 @@ Log join_logs(std::vector<Log> logs, const std::vector<std::string>& names) {
       body.name = legible(names.at(all.bodies.size()));
       all.bodies.push_back(std::move(body));
     }
+    all.joined.push_back(log.source);
     all.malformed += log.malformed;
     all.invalid += log.invalid;
     const std::string file = legible(std::filesystem::path(log.source).filename().string());

@@ -59,6 +59,12 @@ struct Log {
   int malformed = 0;  // fixes that could not be read
   int invalid = 0;    // fixes that the logger itself did not have or did not trust
   std::vector<std::string> notes;
+  std::vector<std::string> joined = {};  // the sources of the logs that it was joined from
+
+  /// The files that it was read from.
+  [[nodiscard]] std::vector<std::string> files() const {
+    return joined.empty() ? std::vector{source} : joined;
+  }
 
   /// Adds a fix, or counts it as malformed if no place on Earth and no clock could give it. Only
   /// its height may be NaN. Throws Error past `kMostFixes`.

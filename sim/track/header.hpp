@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace wingline {
 
@@ -17,9 +18,9 @@ struct TrackHeader {
   double fps = 0;
   std::uint64_t seed = 0;
   std::string scenario;
-  std::string start_time;             // ISO 8601 UTC of time 0; empty unless it is of a dated log
-  std::int64_t first_frame = 0;       // row i of the track is at (first_frame + i) / fps seconds
-  std::int64_t source_checksum = -1;  // of its log, if that is a file that Wingline exported
+  std::string start_time;        // ISO 8601 UTC of time 0; empty unless it is of a dated log
+  std::int64_t first_frame = 0;  // row i of the track is at (first_frame + i) / fps seconds
+  std::vector<std::string> log_checksums;  // of those of its logs that Wingline exported
   std::int64_t models = kModelsRelease;
   std::int64_t version = kTrackVersion;
 };

@@ -188,7 +188,6 @@ void TrackReader::read_header() {
   integer("first_frame", header_.first_frame);
   if (header_.first_frame < 0 || header_.first_frame > kLatestFirstFrame)
     refuse("attribute 'first_frame'", "is out of range");
-  if (present("source_checksum")) integer("source_checksum", header_.source_checksum);
   const auto only_text = [&](const std::string& dataset) {
     std::vector<std::string> all = texts(dataset);
     if (all.size() != 1) refuse(dataset, "has the wrong shape");
@@ -197,6 +196,7 @@ void TrackReader::read_header() {
   header_.title = only_text("/text/title");
   header_.scenario = only_text("/text/scenario");
   if (has("/text/start_time")) header_.start_time = only_text("/text/start_time");
+  if (has("/text/log_checksums")) header_.log_checksums = texts("/text/log_checksums");
 }
 
 TrackReader::~TrackReader() = default;

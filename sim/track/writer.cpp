@@ -161,8 +161,6 @@ TrackWriter::TrackWriter(const std::filesystem::path& path, Replace replace,
   file_->set_attribute(file_->id, "fps", H5T_NATIVE_DOUBLE, &header.fps);
   file_->set_attribute(file_->id, "first_frame", H5T_NATIVE_INT64, &header.first_frame);
   file_->set_attribute(file_->id, "seed", H5T_NATIVE_INT64, &header.seed);
-  if (header.source_checksum >= 0)
-    file_->set_attribute(file_->id, "source_checksum", H5T_NATIVE_INT64, &header.source_checksum);
   // Other programs read the attribute. Wingline reads the dataset, which has a checksum.
   const auto set_twice = [&](const char* name, const std::string& words) {
     file_->set_text(file_->id, name, words.c_str());
@@ -171,6 +169,7 @@ TrackWriter::TrackWriter(const std::filesystem::path& path, Replace replace,
   set_twice("title", header.title);
   set_twice("scenario", header.scenario);
   if (!header.start_time.empty()) set_twice("start_time", header.start_time);
+  if (!header.log_checksums.empty()) add_labelled_axis("/text/log_checksums", header.log_checksums);
   file_->create("/time", H5T_IEEE_F64LE, {frames}, true, "s");
   file_->make_scale("/time");
   add_labelled_axis("/xyz", {"x", "y", "z"});

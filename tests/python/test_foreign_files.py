@@ -89,6 +89,11 @@ def test_an_export_spares_the_log_of_its_track_under_any_name(fly, folder):
     assert (folder / "renamed.csv").read_bytes() == content
     assert "this is the input" in refusal("export", "log.h5", "-o", "log.h5", "--force")
 
+    (folder / "first.csv").write_bytes(content.replace(b"\nA,", b"\nB,"))
+    wingline.load(["first.csv", "renamed.csv"]).record("both.h5")
+    for log in ("first.csv", "renamed.csv"):
+        assert "the log that the track was made from" in refusal("export", "both.h5", "-o", log)
+
 
 def test_a_folder_holds_one_films_frames(fly, folder):
     def render(first, stop, **changes):
