@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -56,6 +57,8 @@ struct Displays {
   std::mutex mutex;
   std::map<EGLDisplay, int> users;
   pid_t process = 0;  // that started their drivers
+  /// NVIDIA's driver works only in the process that first started it, even after that has let go.
+  std::atomic<pid_t> nvidia_process = 0;
 
   /// A driver's threads are not copied by a fork, and the child would wait on them for ever.
   [[nodiscard]] bool inherited() const { return !users.empty() && process != getpid(); }
@@ -65,6 +68,11 @@ Displays& displays() {
   static Displays all;
   return all;
 }
+
+/// Of the current context.
+bool is_nvidia() { return text(glGetString(GL_VENDOR)).starts_with("NVIDIA"); }
+
+bool nvidia_after_fork() { return is_nvidia() && displays().nvidia_process != getpid(); }
 
 }  // namespace
 
@@ -76,11 +84,17 @@ Context::Context(std::string device) {
   for (EGLDeviceEXT each : egl_devices()) {
     if (!open(each)) continue;
     const std::string number = text(passed_over.size() + 1);
-    if (numbered ? device.empty() || device == number
-                 : lower_case(driver_).find(lower_case(device)) != std::string::npos)
-      return;
-    passed_over.push_back(text(number, " is ", driver_));
+    const bool chosen = numbered
+                            ? device.empty() || device == number
+                            : lower_case(driver_).find(lower_case(device)) != std::string::npos;
+    if (chosen && !nvidia_after_fork()) return;
     close();
+    if (chosen) {
+      throw Error("cannot render: ", driver_,
+                  " cannot draw in a process that was forked after its parent used the driver; "
+                  "fork before that, or start the process with the method 'spawn'");
+    }
+    passed_over.push_back(text(number, " is ", driver_));
   }
   if (passed_over.empty()) throw Error("cannot render: EGL has no OpenGL 4.1 driver", kCure);
   throw Error("cannot render: there is no device '", device, "'; ", listed(passed_over));
@@ -108,6 +122,7 @@ bool Context::open(void* device) {
   }
   acquire();
   driver_ = text(glGetString(GL_RENDERER));
+  if (is_nvidia() && displays().nvidia_process == 0) displays().nvidia_process = getpid();
   return true;
 }
 
