@@ -75,9 +75,9 @@ def _reflown(flight: Flight, lift: Series, flying: Mask) -> Series:
     velocity = unit((last - first) / (late - early) - demand.wind) * demand.speed + demand.wind
     flown = flight.position.copy()
     for run in vectors.runs(flying):
-        series = (each[:, run].T for each in (flight.position, velocity, lift))
+        places, speeds, lifts = (each[:, run].T for each in (flight.position, velocity, lift))
         frames = max(round(LEG / flight.dt), 1)
-        flown[:, run] = _sim.refly(flight.dt, *series, demand.wind[:, 0], frames).T
+        flown[:, run] = _sim.refly(flight.dt, places, speeds, lifts, demand.wind[:, 0], frames).T
     return flown
 
 

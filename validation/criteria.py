@@ -128,7 +128,7 @@ def _finding(
         return None
     which, frame = _worst(margins)
     criterion, time = criteria[which], float(body.time[frame])
-    failing = runs((margins < 0).any(axis=0))
+    failing = runs(np.asarray((margins < 0).any(axis=0)))
     stretches = tuple(_stretch(body, criteria, margins, run) for run in failing)
     status: Status = "fail" if stretches else "pass"
     return Check(

@@ -108,7 +108,7 @@ class Scale(Edit):
         factors |= dict.fromkeys(("position", *LENGTHS), self.size)
         for key in keys:
             for name in (name for name in key if factors.get(name, 1) != 1):
-                origin = origins.get(name, 0)
+                origin: Any = origins.get(name, 0)
                 key[name] = (np.subtract(key[name], origin) * factors[name] + origin).tolist()
 
     def __str__(self) -> str:

@@ -156,7 +156,7 @@ class Demand:
 
     @cached_property
     def breaks(self) -> Mask:
-        """Around each moment at which the model starts, stops or leaps, and each end of the flight."""
+        """Around each moment at which the model starts, stops or leaps, and the flight's ends."""
         flight, height = self._flight, self._flight.position[1]
         side = np.sign(height) * (np.abs(height) > NEAR_GROUND)
         states = (flight.airborne, self.has_nose, self.has_bank, flight.unresolved, side)

@@ -55,9 +55,8 @@ def energy(flight: Flight) -> list[Criterion]:
 
     def best_in(*rises: float) -> Series:
         """At each instant, the pilot finds whichever of these airs suits the path."""
-        return np.array(
-            [flight.mean(each, flying) for each in np.min([*map(gaps.get, rises)], axis=0)]
-        )
+        least = np.min([gaps[rise] for rise in rises], axis=0)
+        return np.array([flight.mean(each, flying) for each in least])
 
     lacking, spare = best_in(*gaps)
     assumes = tuple(

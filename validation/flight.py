@@ -105,7 +105,7 @@ class Flight(Motion):
 
     @cached_property
     def curve_error(self) -> Series | float:
-        """How far a cubic through dense keys may miss the acceleration of the flight they sample."""
+        """How far a cubic through dense keys may miss the acceleration that they sample."""
         gap = np.median(np.diff(self.key_times))
         if gap > DENSE_GAP or len(self.key_times) < 4:
             return 0

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 STRIDE = 0.25  # s; over less, the rounding of the positions would swamp an acceleration
 STRIDES_A_SURVEY = 8
+STRIDES_BEHIND = {"lowest": 0, "flying": 0, "fastest": 1, "airspeed": 1}  # for the rest, 2
 SURVEYED = 2000  # insects, whose neighbours are found among them all
 NEIGHBOURS = 8
 FEWEST_FLYING = 50
@@ -61,17 +62,24 @@ def take_census(swarm: "SwarmFlight") -> Census:
         flying = np.logical_and.reduce([high for _, high in last])
         if flying.sum() >= FEWEST_FLYING and swarm.recorded("alive")[frame]:
             found["flying"] = 1
-            if frame % (stride * STRIDES_A_SURVEY) == 0:
+            # A swarm that has just appeared is given two strides in which to spread.
+            if len(last) == min(frame // stride + 1, 3) and np.isnan(census["density"][frame]):
                 for name, value in _survey(places[last[-1][1]]).items():
                     census[name][frame : frame + stride * STRIDES_A_SURVEY] = value
-            if len(last) == 3:
-                moved = places - last[1][0]
+                    found[name] = value
+            if len(last) > 1:
+                moved = places - last[-2][0]
                 air = moved / seconds - swarm.steady_wind[:, 0]
-                change = moved - last[1][0] + last[0][0]
                 speeds = np.sqrt(np.einsum("ij,ij->i", air, air)[flying])
-                hardest = np.sqrt(np.einsum("ij,ij->i", change, change)[flying].max()) / seconds**2
-                found |= {"fastest": speeds.max(), "airspeed": speeds.mean(), "hardest": hardest}
+                found |= {"fastest": speeds.max(), "airspeed": speeds.mean()}
+            if len(last) > 2:
+                change = moved - last[1][0] + last[0][0]
+                hardest = np.sqrt(np.einsum("ij,ij->i", change, change)[flying].max())
+                found["hardest"] = hardest / seconds**2
         for name, value in found.items():
+            # A figure also speaks for the earlier strides that it had to wait for.
+            behind = census[name][max(frame - STRIDES_BEHIND.get(name, 2) * stride, 0) : frame]
+            behind[np.isnan(behind)] = value
             census[name][frame : frame + stride] = value
     return census
 

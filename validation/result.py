@@ -118,7 +118,7 @@ class Check:
     def span(self) -> tuple[float, float] | None:
         """The start and the end of the worst stretch, in seconds."""
         worst = next((each for each in self.stretches if each.time == self.time), None)
-        return worst and (worst.start, worst.end)
+        return (worst.start, worst.end) if worst else None
 
     @property
     def advice(self) -> str:

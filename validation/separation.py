@@ -73,7 +73,7 @@ class Traffic:
     def _closest(self) -> tuple[Series, Indices]:
         """The least gap from each frame to the next, in limits, and to whom; each [frame, body]."""
         position = self._positions()
-        present = np.isfinite(position).all(axis=2)
+        present = np.asarray(np.isfinite(position).all(axis=2))
         gaps = np.full(present.shape, np.inf if len(self._bodies) <= FEW else FAR)
         nearest = np.zeros(present.shape, dtype=np.intp)
 
@@ -102,7 +102,8 @@ class Traffic:
     def separation(self, body: Motion) -> list[Criterion]:
         if body.track.logged:
             body.figure("mass")  # an unknown aircraft has no known span
-        gaps, nearest = (each[self._rows(body), body.index] for each in self._closest)
+        own = self._rows(body), body.index
+        gaps, nearest = self._closest[0][own], self._closest[1][own]
         needed = self._needed(body.index, nearest)
         never_near = len(self._bodies) > FEW and (gaps == FAR).all()
         return [

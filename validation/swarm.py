@@ -12,9 +12,9 @@ from wingline.validation.criteria import Criterion, at_most
 from wingline.validation.insects import Census, take_census
 from wingline.validation.integrity import AGAIN
 from wingline.validation.limits import limit
-from wingline.validation.motion import Motion
+from wingline.validation.motion import STENCIL, Motion, differentiate
 from wingline.validation.sampling import recorded_frames
-from wingline.validation.vectors import Mask, Series, norm
+from wingline.validation.vectors import Indices, Mask, Series, norm
 
 PILOT_STEP = 1 / 96  # s; the stick is read at each
 
@@ -37,10 +37,35 @@ class SwarmFlight(Motion):
         return self.recorded("alive") != 0
 
     @cached_property
-    def near_cuts(self) -> Mask:
-        """Where a window would reach across one."""
-        frames = int(self.window / 2 / self.dt) + 4
-        return vectors.widen(self.cuts, frames, frames)
+    def _pieces(self) -> tuple[Indices, Indices]:
+        """For each frame, the first and the last of the frames that no cut parts from it."""
+        firsts = np.append(0, np.flatnonzero(self.cuts))
+        piece = np.cumsum(self.cuts)
+        return firsts[piece], np.append(firsts[1:], len(self.time))[piece] - 1
+
+    @cached_property
+    def between_close_cuts(self) -> Mask:
+        first, last = self._pieces
+        return last - first + 1 < STENCIL
+
+    @cached_property
+    def velocity(self) -> Series:
+        self.require_resolved(self.window)
+        velocity = self.chord_velocity.copy()
+        for first, last in set(zip(*self._pieces, strict=True)):
+            if last - first + 1 >= STENCIL:
+                piece = slice(first, last + 1)
+                velocity[:, piece] = differentiate(self.position[:, piece], self.dt)
+        return velocity
+
+    def window_ends(self, window: float) -> tuple[Series, Series]:
+        """No window reaches across a cut, except where nothing is judged."""
+        early, late = super().window_ends(window)
+        first, last = (self.time[each] for each in self._pieces)
+        return (
+            np.where(self.between_close_cuts, early, np.maximum(early, first)),
+            np.where(self.between_close_cuts, late, np.minimum(late, last)),
+        )
 
     @cached_property
     def census(self) -> Census:
@@ -93,7 +118,7 @@ def energy(swarm: SwarmFlight) -> list[Criterion]:
             slack.source,
             lambda frame: f"The pilot {'gains' if thrust[frame] > 0 else 'loses'} too much energy.",
             swarm.alive,
-            blind=swarm.near_cuts,
+            blind=swarm.between_close_cuts,
         )
     ]
 
@@ -118,7 +143,7 @@ def replay(swarm: SwarmFlight) -> list[Criterion]:
     turn = swarm.mean_over_window(bank) / most * feel["turn_rate_deg"]
     turn_error = np.abs(np.degrees(swarm.turn_rate_over(swarm.window)) - turn)
     again = f"The stick did not fly this. {AGAIN}"
-    flown = {"where": swarm.alive, "blind": swarm.near_cuts}
+    flown = {"where": swarm.alive, "blind": swarm.between_close_cuts}
     return [
         at_most("agreement", "stick error", stick_error, again),
         at_most(
@@ -126,7 +151,7 @@ def replay(swarm: SwarmFlight) -> list[Criterion]:
             "bank error",
             bank_error,
             again,
-            where=free & swarm.alive & ~swarm.near_cuts,
+            where=free & swarm.alive & ~swarm.cuts,
         ),
         at_most("replayed_turn", "turn error", turn_error, again, **flown),
     ]

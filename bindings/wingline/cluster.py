@@ -14,26 +14,28 @@ if TYPE_CHECKING:
 
 PATIENCE = 10  # s, for the scheduler to answer
 WORKER_PATIENCE = 300  # s, for a first worker; a cluster's queue may be slow to start one
+DASK_LOGS = ("distributed", "distributed.client")  # Dask gives each a level of its own
 POLL = 1  # s that a caller waits on a task before it asks again whether there are workers
 
 
 @contextmanager
 def _dask_kept_quiet() -> Iterator[None]:
     """Dask logs tracebacks as it loses a scheduler, and the error that we raise says it all."""
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL + 1)
+    levels = {log: log.level for log in map(logging.getLogger, DASK_LOGS)}
+    for log in levels:
+        log.setLevel(logging.CRITICAL + 1)
     try:
         yield
     finally:
-        log.setLevel(level)
+        for log, level in levels.items():
+            log.setLevel(level)
 
 
 @contextmanager
 def connect(address: str) -> Iterator["Client"]:
     try:
         from distributed.client import Client, ClosedClientError
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
     except ImportError as error:
         raise WinglineError("a scheduler needs Dask: pip install 'wingline[cluster]'") from error
     with _dask_kept_quiet():
@@ -55,18 +57,16 @@ def capacity(client: "Client") -> int:
     """How many tasks the workers can run at once. With no workers it says so, and waits for one."""
     began, said = time.monotonic(), False
     while True:
-        if client.status != "running":
+        scheduler = client.scheduler
+        if client.status != "running" or scheduler is None:
             raise CancelledError
         try:
             if threads := sum(client.nthreads().values()):
                 return int(threads)
-        except (
-            OSError,
-            RuntimeError,
-            AttributeError,
-        ) as error:  # as the client drops its scheduler
+        # The client raises any of these as it drops its scheduler.
+        except (OSError, RuntimeError, AttributeError) as error:
             raise CancelledError from error
-        lack = f"{client.scheduler.address}: the scheduler has no workers"
+        lack = f"{scheduler.address}: the scheduler has no workers"
         if time.monotonic() - began > WORKER_PATIENCE:
             raise WinglineError(f"{lack}, and none joined in {WORKER_PATIENCE} s")
         if not said:

@@ -84,6 +84,10 @@ class Look:
         stage = self.stage(track)
         return _render.Renderer(stage, self.quality, self.size, self.device)
 
+    def key(self, track: Path, readout: bool) -> str:
+        """The same for all the frames of one film, and for no others."""
+        return film_key(track, f"{self} {readout}")
+
 
 def devices() -> list[str]:
     """The names of the graphics devices that can draw. The first is the default."""
@@ -235,7 +239,7 @@ def render(
         runs = [frames_of(track, None, None, index + 1) for index in best_shots(track)]
     look, caption = Look.of(quality, size, flash, pins, device), _captioner(track, readout)
     stage = look.stage(track.path)  # refuses bad input here, and not on a worker
-    total, key = sum(map(len, runs)), film_key(track.path, f"{look} {readout}")
+    total, key = sum(map(len, runs)), look.key(track.path, readout)
 
     def pictures(wanted: Sequence[range]) -> Generator[Pixels, None, None]:
         frames = [frame for run in wanted for frame in run]

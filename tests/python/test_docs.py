@@ -75,6 +75,6 @@ def test_every_command_option_and_python_name_is_in_the_reference():
     page = (ROOT / "docs/commands.md").read_text()
     assert [name for name in wingline.__all__ if not re.search(rf"`{name}[`(]", page)] == []
     for name, command in app.commands.items():
-        assert f"`{name} " in page
+        assert re.search(f"`{name}[ `]", page)
         for option in command.params:
             assert option.param_type_name == "argument" or any(each in page for each in option.opts)

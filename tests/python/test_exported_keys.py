@@ -77,7 +77,7 @@ def test_keys_placed_by_hand_are_met_exactly_unless_their_rounding_is_given(scen
     ]
     assert np.array_equal(ships[0].position(t), keys[:, 1:])
     exact, smoothed = (np.std(np.degrees(ship.pose(t).bank) - weave(t)[1]) for ship in ships)
-    assert smoothed < exact / 3
+    assert smoothed < 3 < exact / 2
     assert "no effect" in refusal("simulate", scenario(SMALLEST + "rounding = 1"), "-o", "a.h5")
 
 

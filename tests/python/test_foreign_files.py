@@ -70,7 +70,8 @@ def test_what_another_program_made_of_an_output_is_the_users(fly, folder):
     for name in ("a.mp4", "a.png", "a.csv"):
         run(*(word.format(track=track) for word in COMMANDS[name]))
     subprocess.run(
-        "ffmpeg -v error -i a.mp4 -c copy -movflags +faststart b.mp4".split(), check=True
+        ["ffmpeg", "-v", "error", "-i", "a.mp4", "-c", "copy", "-movflags", "+faststart", "b.mp4"],
+        check=True,
     )
     (folder / "b.mp4").replace("a.mp4")
     Image.open("a.png").rotate(180).save("a.png")

@@ -267,6 +267,7 @@ def render(
     """Make a film, frames, a still or a contact sheet from a track."""
     from wingline import _sim
     from wingline.cli.display import progress_bar
+    from wingline.filming import Look
     from wingline.frame_folder import write_png
 
     if output.lower().endswith(".png"):
@@ -298,7 +299,8 @@ def render(
                 readout=readout,
                 device=device,
             )
-        write_png(pixels, output, force)
+        film = "" if sheet else Look.of(quality, size, flash, pins, device).key(track, readout)
+        write_png(pixels, output, force, film)
     elif at is not None or sheet:
         raise WinglineError(f"{output}: --at and --sheet make one picture; name a .png file")
     else:

@@ -39,16 +39,19 @@ def _findings(check: dict[str, Any], track: Track) -> list[Finding]:
         return []
     advice = check["message"].removeprefix(check["reason"])
     share = f" The check judged {math.floor(100 * check['judged'])}% of the flight."
+
+    def on_timeline(time: float) -> float:
+        """What happens outside the film is marked at its nearer end."""
+        return min(max(time - track.start, 0), track.duration)
+
     return [
         Finding(
             True,
             check["body"],
-            # What happens outside the film is marked at its nearer end.
-            *(
-                min(max(each[key] - track.start, 0), track.duration)
-                for key in ("start", "end", "time")
-            ),
-            words=f"Failed: {subject}. {each['problem']}{advice}{share}",
+            on_timeline(each["start"]),
+            on_timeline(each["end"]),
+            on_timeline(each["time"]),
+            f"Failed: {subject}. {each['problem']}{advice}{share}",
         )
         for each in check["stretches"]
     ] or [Finding(True, check["body"], *whole, f"Failed: {subject}. {check['message']}")]
@@ -132,7 +135,7 @@ class Reel:
 
     def _open(self) -> None:
         self.track, self.stage = Track(self._path), _render.Stage(self._path, None, {})
-        self.findings: list[Finding] = []
+        self.findings = []
         self._verdict = "not checked"
         self.error = ""
         if self._validation:
