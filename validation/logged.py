@@ -63,7 +63,11 @@ class LoggedFlight(Flight):
     @cached_property
     def demand(self) -> Demand:
         demand = Demand(self, self.window, coordinated=False)
-        demand.has_nose &= self.airborne  # on the ground, a log's noise has no heading
+        # On the ground a log's noise has no heading, and a crab into the wind ends at touchdown.
+        reach = int(self.window / (2 * self.dt)) + 1
+        demand.has_nose &= ~vectors.widen(~self.airborne, reach, reach)
+        if self.fidelity("multirotor"):  # it stays level while it goes straight up or down
+            demand.has_nose &= np.hypot(self.flow[0], self.flow[2]) >= self.slowest
         return demand
 
     @cached_property

@@ -43,6 +43,7 @@ struct Tally {
   int other_day = 0;  // than the one that was asked for
   int leaps = 0;      // after which the flight carries on from elsewhere; no fix is dropped
   int resampled = 0;  // that only hold a true fix, or lie on a line between two
+  int zero_height = 0;  // at the start, before the logger had a height
 
   static constexpr auto fields() {
     using S = Tally;
@@ -54,7 +55,7 @@ struct Tally {
                       Field{"stray", "1", &S::stray},
                       Field{"other_day", "1", &S::other_day},
                       Field{"leaps", "1", &S::leaps},
-                      Field{"resampled", "1", &S::resampled, 2}};
+                      Field{"resampled", "1", &S::resampled, 2}, Field{"zero_height", "1", &S::zero_height, 2}};
   }
 };
 
@@ -83,6 +84,7 @@ struct Fidelity {
   int wind_source = 0;      // a WindSource
   int bridged_heights = 0;  // fixes whose height was missing or wrong
   bool retimed = false;     // its fixes were put on an even clock
+  bool multirotor = false;  // it flew slowly and at times straight up or down, so it can hover
   bool sound_bank = false;  // the path bears out what was logged, so films and exports show that
   bool sound_pitch = false;
   bool sound_heading = false;
@@ -100,7 +102,7 @@ struct Fidelity {
                       Field{"window", "s", &S::window, 2},
                       Field{"wind_source", "1", &S::wind_source, 2},
                       Field{"bridged_heights", "1", &S::bridged_heights, 2},
-                      Field{"retimed", "1", &S::retimed, 2},
+                      Field{"retimed", "1", &S::retimed, 2}, Field{"multirotor", "1", &S::multirotor, 2},
                       Field{"sound_bank", "1", &S::sound_bank, 2},
                       Field{"sound_pitch", "1", &S::sound_pitch, 2},
                       Field{"sound_heading", "1", &S::sound_heading, 2}};

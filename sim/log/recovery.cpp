@@ -159,6 +159,7 @@ RecoveredBody recover(Smoothed smoothed, Instruments instruments,
   const std::vector<Arc> grounded = indoors ? std::vector<Arc>{} : find_grounded(runs, hovers);
 
   Fidelity fidelity = smoothed.fidelity;
+  fidelity.multirotor = hovers;
   fidelity.window = settings.window;
   fidelity.circles = static_cast<int>(circles.size());
   const WindEstimate wind =

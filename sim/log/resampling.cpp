@@ -158,7 +158,7 @@ void drop_zero_heights(Run& fixes, Tally& tally) {
       leading[i] = first == 0;
     }
   }
-  tally.invalid += drop_marked(fixes, leading);
+  tally.zero_height += drop_marked(fixes, leading);
 }
 
 }  // namespace wingline

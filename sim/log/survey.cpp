@@ -162,7 +162,8 @@ void add_notes(Survey& survey) {
   const Tally& tally = survey.tally;
   for (const auto& [count, why] : {std::pair{tally.malformed, " malformed"},
                                    {tally.invalid, " invalid"},
-                                   {tally.repeated, " at repeated times"},
+                                   {tally.zero_height, " with zero for a height"},
+{tally.repeated, " at repeated times"},
                                    {tally.resampled, " as held or interpolated"},
                                    {tally.spikes, " as spikes"},
                                    {tally.stray, " as strays"},

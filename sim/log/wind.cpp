@@ -39,7 +39,7 @@ struct Leg {
   Vec3 before, after;           // the velocities over the ground at its ends
   double steepest = 0;          // m/s, up or down
   double share = 1;             // of it that no later leg covers
-  bool circling = false;        // so that its circle has already said what it knows
+  bool circling = false;        // or near a circle, which shows the wind better
 };
 
 bool flies(const WindClues& clues, double time) { return !within(clues.grounded, time); }
@@ -103,7 +103,7 @@ std::vector<Sighting> circle_winds(const WindClues& clues) {
 std::vector<Leg> legs_of(const WindClues& clues, std::size_t stagger) {
   std::vector<Arc> circling;
   circling.reserve(clues.circles.size());
-  for (const Circle& circle : clues.circles) circling.push_back(circle.during);
+  for (const Circle& circle : clues.circles) circling.push_back({circle.during.from - kCircleMemory / 2, circle.during.to + kCircleMemory / 2});
   std::vector<Leg> legs;
   for (const Knots& knots : clues.runs) {
     for (std::size_t first = 0; first + 1 < knots.size();) {
