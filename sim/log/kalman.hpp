@@ -10,6 +10,7 @@
 #include <array>
 #include <cmath>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "sim/core/frames.hpp"
@@ -120,30 +121,40 @@ class Filter {
  public:
   using Series = std::span<const Sample<kAxes>>;
 
-  /// Calls `visit(index, state)` with each smoothed state, from the last to the first.
+  /// Calls `visit(index, state)` with each smoothed state, in no useful order. To save memory, a
+  /// state may be smoothed by as few as `lag` of the samples after it.
   template <class Visit>
-  void smooth(Series samples, const Model& model, const Visit& visit) {
-    forward(samples, model);
-    State pull = last_pull();
+  void smooth(Series samples, const Model& model, std::size_t lag, const Visit& visit) {
+    start(samples, model);
     Transition over;
-    for (std::size_t i = samples.size(); i-- > 0;) {
-      const Forecast<kAxes>& at = forecasts_[i];
-      take_in(at, pull);
-      const State shift = at.covariance * pull;
-      visit(i, State{at.state.p + shift.p, at.state.v + shift.v, at.state.a + shift.a,
-                     at.state.d + shift.d});
-      over.set(samples[i].step, model);
-      carry_back(pull, over);
+    for (std::size_t first = 0; first < samples.size();) {
+      const std::size_t end = std::min(first + 4 * lag, samples.size());
+      forward(samples.subspan(0, end).subspan(first + forecasts_.size()), model);
+      const std::size_t settled = end < samples.size() ? end - lag : end;
+      State pull = last_pull();
+      for (std::size_t i = end; i-- > first;) {
+        const Forecast<kAxes>& at = forecasts_[i - first];
+        take_in(at, pull);
+        const State shift = at.covariance * pull;
+        if (i < settled) {
+          visit(i, State{at.state.p + shift.p, at.state.v + shift.v, at.state.a + shift.a, at.state.d + shift.d});
+        }
+        over.set(samples[i].step, model);
+        carry_back(pull, over);
+      }
+      forecasts_.erase(forecasts_.begin(), forecasts_.end() - static_cast<std::ptrdiff_t>(end - settled));
+      first = settled;
     }
   }
 
   /// The result is valid until the next call.
   const std::vector<Diagnosis>& diagnose(Series samples, const Model& model) {
+    start(samples, model);
     forward(samples, model);
     diagnoses_.resize(samples.size());
     State pull = last_pull();
     Symmetric n;  // the covariance of the pull
-    n.aa = last_weight_;
+    n.aa = last_weight();
     Transition over;
     const auto fault = [](const Row<kAxes>& score, double variance) {
       if (!(variance > 0)) return Fault{};
@@ -183,48 +194,57 @@ class Filter {
   /// m2/s4. Few fixes speak of the acceleration at an end of a series, so it is held near this.
   static constexpr double kEndAcceleration = kGravity * kGravity;
 
-  void forward(Series samples, const Model& model) {
+  void start(Series samples, const Model& model) {
     const auto first = std::ranges::find(samples, true, &Sample<kAxes>::known);
     auto second = first + 1;
     double h = second->step;
     for (; !second->known; h += (++second)->step) {
     }
     // So large a variance says that nothing is known, and yet leaves the sums their precision.
-    const double vague = 1e6 * (model.white + model.drift + model.jerk * h * h * h * h * h);
+    vague_ = 1e6 * (model.white + model.drift + model.jerk * h * h * h * h * h);
     const Row<kAxes> zero = Row<kAxes>::Zero();
-    State x{first->place, (second->place - first->place) / h, zero, zero};
-    for (auto each = first; each != samples.begin(); --each) x.p -= each->step * x.v;
-    Symmetric c{.pp = vague,
-                .vv = vague / (h * h),
-                .aa = std::min(vague / (h * h * h * h), kEndAcceleration),
-                .dd = model.drift};
+    state_ = {first->place, (second->place - first->place) / h, zero, zero};
+    for (auto each = first; each != samples.begin(); --each) state_.p -= each->step * state_.v;
+    covariance_ = {.pp = vague_, .vv = vague_ / (h * h),
+                   .aa = std::min(vague_ / (h * h * h * h), kEndAcceleration), .dd = model.drift};
     forecasts_.clear();
-    forecasts_.reserve(samples.size());
+    started_ = false;
+  }
+
+  /// Filters the samples that follow those that it has seen since `start`.
+  void forward(Series samples, const Model& model) {
+    const Row<kAxes> zero = Row<kAxes>::Zero();
+    State x = state_;
+    Symmetric c = covariance_;
+    forecasts_.reserve(forecasts_.size() + samples.size());
     Transition over;
     for (const Sample<kAxes>& sample : samples) {
-      over.set(&sample == samples.data() ? 0 : sample.step, model);
+      over.set(std::exchange(started_, true) ? sample.step : 0, model);
       carry(x, c, over, model.jerk * sample.agility, model.drift * sample.noisiness);
       if (sample.jump != Jump::kNone && sample.known) {
         const bool of_place = sample.jump == Jump::kOfPlace;
         (of_place ? x.p : x.d) += sample.place - x.p - x.d;
-        (of_place ? c.pp : c.dd) += vague;
+        (of_place ? c.pp : c.dd) += vague_;
       }
       const double variance =
           c.pp + 2 * c.pd + c.dd + model.white * sample.noisiness + sample.doubt;
-      forecasts_.push_back({x, c, sample.known ? Row<kAxes>(sample.place - x.p - x.d) : zero,
-                            sample.known ? 1 / variance : 0});
-      correct(x, c, forecasts_.back());
+      const Forecast<kAxes> at{x, c, sample.known ? Row<kAxes>(sample.place - x.p - x.d) : zero,
+                            sample.known ? 1 / variance : 0};
+      correct(x, c, at);
+      forecasts_.push_back(at);
     }
-    last_weight_ = 1 / (c.aa + kEndAcceleration);
-    last_acceleration_ = x.a;
+    state_ = x;
+    covariance_ = c;
   }
+
+  [[nodiscard]] double last_weight() const { return 1 / (covariance_.aa + kEndAcceleration); }
 
   [[nodiscard]] State last_pull() const {
     const Row<kAxes> zero = Row<kAxes>::Zero();
-    return {zero, zero, -last_weight_ * last_acceleration_, zero};
+    return {zero, zero, -last_weight() * state_.a, zero};
   }
 
-  static void carry(State& x, Symmetric& c, const Transition& over, double jerk, double drift) {
+  [[gnu::always_inline]] static void carry(State& x, Symmetric& c, const Transition& over, double jerk, double drift) {
     const double h = over.h;
     const double half = h * h / 2;
     x.p += h * x.v + half * x.a;
@@ -247,7 +267,7 @@ class Filter {
          kept * c.dd + (1 - kept) * drift};
   }
 
-  static void correct(State& x, Symmetric& c, const Forecast<kAxes>& at) {
+  [[gnu::always_inline]] static void correct(State& x, Symmetric& c, const Forecast<kAxes>& at) {
     const auto [p, v, a, d] = at.shared();
     const Parts<double> k{p * at.weight, v * at.weight, a * at.weight, d * at.weight};
     x.p += k.p * at.surprise;
@@ -310,8 +330,10 @@ class Filter {
 
   std::vector<Forecast<kAxes>> forecasts_;
   std::vector<Diagnosis> diagnoses_;
-  Row<kAxes> last_acceleration_;
-  double last_weight_ = 0;
+  State state_;  // after the last sample that was filtered
+  Symmetric covariance_;
+  double vague_ = 0;  // m2
+  bool started_ = false;
 };
 
 }  // namespace wingline::kalman

@@ -1,10 +1,12 @@
 #include "sim/log/map.hpp"
 
+#include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 
 #include <GeographicLib/LambertConformalConic.hpp>
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace wingline {
 namespace {
@@ -12,6 +14,7 @@ namespace {
 constexpr std::size_t kSurveyed = 500;      // fixes of a body, evenly spread
 constexpr double kMetresADegree = 111'200;  // of latitude
 constexpr double kPolar = 88;               // deg; from here on the cone is a plane on the pole
+constexpr double kFurthestInterpolated = 80;  // deg of latitude
 
 template <class Visit>
 void survey(const Logbook& body, const Visit& visit) {
@@ -27,12 +30,42 @@ double step_of(const Logbook& body, int axis, std::initializer_list<double> step
   for (const double step : steps) {
     bool fits = true;
     survey(body, [&](const Vec3& place) {
-      fits = fits && !(std::abs(std::remainder(place[axis] - datum, step)) >= 1e-3 * step);
+      fits = fits && !(std::abs(place[axis] - datum - step * std::rint((place[axis] - datum) / step)) >= 1e-3 * step);
     });
     if (fits) return step;
   }
   return 0;
 }
+
+/// A band of latitude, in which a cubic through four parallels is right to a micrometre.
+class Parallels {
+ public:
+  Parallels(const GeographicLib::LambertConformalConic& projection, double latitude)
+      : band_(std::floor(latitude / kBand)) {
+    constexpr double kNudge = 1e-6;  // deg of longitude, over which a parallel is straight
+    for (int i = 0; i < 4; ++i) {
+      Vec3& node = nodes_[i];
+      double convergence = 0;
+      projection.Forward(0, (band_ + i - 1) * kBand, kNudge, node[1], node[0], convergence, node[2]);
+      node[1] /= kNudge;
+    }
+  }
+
+  [[nodiscard]] bool holds(double latitude) const { return std::floor(latitude / kBand) == band_; }
+
+  /// A parallel's northing on the central meridian, its length for each degree, and its scale.
+  [[nodiscard]] Vec3 at(double latitude) const {
+    const double u = latitude / kBand - band_;
+    return nodes_[1] + (nodes_[0] - nodes_[1]) * (-u * (u - 1) * (u - 2) / 6) +
+           (nodes_[2] - nodes_[1]) * (-(u + 1) * u * (u - 2) / 2) +
+           (nodes_[3] - nodes_[1]) * ((u + 1) * u * (u - 1) / 6);
+  }
+
+ private:
+  static constexpr double kBand = 1.0 / 64;  // deg
+  double band_;
+  std::array<Vec3, 4> nodes_;
+};
 
 }  // namespace
 
@@ -41,6 +74,7 @@ struct Map::Cone {
   double meridian = 0;    // deg
   double northing = 0;    // m, of the origin
   double per_radius = 0;  // 1/m: the curvature of the parallel through the origin
+  double openness = 0;  // the convergence for each unit of longitude
 };
 
 Map::Map(const Log& log) {
@@ -73,22 +107,43 @@ Map::Map(const Log& log) {
   double scale = 0;
   cone.projection.Forward(0, (low + high) / 2, 1, east, north, convergence, scale);
   cone.per_radius = east > 0 ? portable::sin(convergence * kDegree) / east : 0;
+  cone.openness = convergence;
   cone_ = std::make_shared<const Cone>(cone);
 }
 
+// GeographicLib projects a few parallels along the central meridian, and the parallels between are
+// interpolated. Each is an arc about the cone's apex, along which a fix is then turned.
 std::vector<Charted> Map::chart(const std::vector<Fix>& fixes) const {
   std::vector<Charted> all(fixes.size());
-  tbb::parallel_for(std::size_t{0}, fixes.size(), [&](std::size_t i) {
-    const Fix& fix = fixes[i];
-    Charted& charted = all[i] = {fix.time, fix.place};
-    if (!cone_) return;
-    double east = 0;
-    double north = 0;
-    cone_->projection.Forward(cone_->meridian, fix.place[0], fix.place[1], east, north,
-                              charted.convergence, charted.scale);
-    charted.position = {east, fix.place[2], cone_->northing - north};
-    charted.convergence *= kDegree;
-  });
+  const auto chart_some = [&](const tbb::blocked_range<std::size_t>& some) {
+    std::optional<Parallels> near;
+    for (std::size_t i = some.begin(); i < some.end(); ++i) {
+      const Vec3& place = fixes[i].place;
+      Charted& charted = all[i] = {fixes[i].time, place};
+      if (!cone_) continue;
+      double east = 0;
+      double north = 0;
+      if (std::abs(place[0]) > kFurthestInterpolated) {
+        cone_->projection.Forward(cone_->meridian, place[0], place[1], east, north,
+                                  charted.convergence, charted.scale);
+        charted.convergence *= kDegree;
+      } else {
+        if (!near || !near->holds(place[0])) near.emplace(cone_->projection, place[0]);
+        const Vec3 parallel = near->at(place[0]);
+        double longitude = place[1] - cone_->meridian;
+        if (std::abs(longitude) > 180) longitude = std::remainder(longitude, 360);
+        const double half = cone_->openness * longitude * kDegree / 2;
+        const double sine = portable::sin(half);
+        const double chord = parallel[1] * longitude * (half != 0 ? sine / half : 1);
+        east = chord * portable::cos(half);
+        north = parallel[0] + chord * sine;
+        charted.convergence = 2 * half;
+        charted.scale = parallel[2];
+      }
+      charted.position = {east, place[2], cone_->northing - north};
+    }
+  };
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, fixes.size(), 4096), chart_some);
   return all;
 }
 

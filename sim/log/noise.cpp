@@ -1,8 +1,5 @@
 #include "sim/log/noise.hpp"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-
 #include <utility>
 
 #include "sim/log/statistics.hpp"
@@ -289,36 +286,33 @@ double cut_off(const Model& model, double interval) {
   return w;
 }
 
+double memory_of(const Model& model, double interval) {
+  return std::clamp(1 / (cut_off(model, interval) * interval), 1.0, 1e3);
+}
+
 template <int kAxes>
 void adapt(Series<kAxes>& samples, const Model& model, const NoiseBounds& bounds) {
   // A fix is felt for only so many others, so pieces with margins can be judged apart, and only
   // those that hold trouble need to be judged again.
-  const double memory =
-      std::clamp(1 / (cut_off(model, bounds.interval) * bounds.interval), 1.0, 1e3);
+  const double memory = memory_of(model, bounds.interval);
   const auto reach = static_cast<std::size_t>(2 * memory) + 2;
   const std::size_t margin = 3 * reach;
   const std::size_t length = 8 * margin;
   const double fade = 1 - 1 / (1 + kReach * memory);
-  const Series<kAxes> given = samples;
-  const auto adapt_pieces = [&](const tbb::blocked_range<std::size_t>& pieces) {
-    kalman::Filter<kAxes> filter;
-    Series<kAxes> piece;
-    for (std::size_t index = pieces.begin(); index < pieces.end(); ++index) {
-      const std::size_t first = index * length;
-      const std::size_t end = std::min(first + length, given.size());
-      const std::size_t from = first - std::min(first, margin);
-      piece.assign(&given[from], given.data() + std::min(end + margin, given.size()));
-      for (int round = 0; round < kLocalRounds && piece.size() >= kFewestJudged; ++round) {
-        if (!has_enough<kAxes>(piece)) break;
-        const std::vector<Diagnosis>& found = filter.diagnose(piece, model);
-        if (2 * round < kLocalRounds && mark_faults<kAxes>(piece, found, reach, bounds)) continue;
-        if (!rescale<kAxes>(piece, found, fade, reach, model)) break;
-      }
-      std::copy_n(&piece[first - from], end - first, &samples[first]);
+  kalman::Filter<kAxes> filter;
+  Series<kAxes> piece;
+  for (std::size_t first = 0; first < samples.size(); first += length) {
+    const std::size_t end = std::min(first + length, samples.size());
+    const std::size_t from = first - std::min(first, margin);
+    piece.assign(&samples[from], samples.data() + std::min(end + margin, samples.size()));
+    for (int round = 0; round < kLocalRounds && piece.size() >= kFewestJudged; ++round) {
+      if (!has_enough<kAxes>(piece)) break;
+      const std::vector<Diagnosis>& found = filter.diagnose(piece, model);
+      if (2 * round < kLocalRounds && mark_faults<kAxes>(piece, found, reach, bounds)) continue;
+      if (!rescale<kAxes>(piece, found, fade, reach, model)) break;
     }
-  };
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, (given.size() + length - 1) / length, 16),
-                    adapt_pieces);
+    std::copy_n(&piece[first - from], end - first, &samples[first]);
+  }
 }
 
 template Model fit_model<1>(const std::vector<std::span<const Sample<1>>>&, const NoiseBounds&);

@@ -27,6 +27,9 @@ kalman::Model fit_model(const std::vector<std::span<const kalman::Sample<kAxes>>
 /// The frequency, in rad/s, above which a model takes what it sees for noise.
 double cut_off(const kalman::Model& model, double interval);
 
+/// For about how many fixes one fix is felt.
+double memory_of(const kalman::Model& model, double interval);
+
 /// Sets each sample's agility and noisiness to what its neighbourhood calls for, ignores spikes and
 /// marks steps.
 template <int kAxes>

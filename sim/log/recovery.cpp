@@ -1,5 +1,7 @@
 #include "sim/log/recovery.hpp"
 
+#include <tbb/parallel_invoke.h>
+
 #include "sim/log/ground.hpp"
 #include "sim/log/measured_attitude.hpp"
 #include "sim/log/wind.hpp"
@@ -116,17 +118,9 @@ void measure(Recovery& found, const std::vector<Knots>& runs, bool geodetic) {
   }
 }
 
-}  // namespace
-
-RecoveredBody recover(Smoothed smoothed, Instruments instruments,
-                      const RecoverySettings& settings) {
-  std::vector<Knots>& runs = smoothed.runs;
-  Keys on_map;
-  Keys flat;
+/// Fills the keys, and returns the spans that they know. The knots' rates are left in true axes.
+std::vector<Arc> make_keys(std::vector<Knots>& runs, const RecoverySettings& settings, Keys& on_map, Keys& flat) {
   std::vector<Arc> known;
-  std::vector<Circle> circles;
-  std::vector<Climb> climbs;
-  double fastest = 0;
   std::size_t count = 0;
   for (Knots& knots : runs) count += (knots = filled(std::move(knots))).size() + 4;
   widen_brief_gaps(runs, settings.window);
@@ -141,51 +135,85 @@ RecoveredBody recover(Smoothed smoothed, Instruments instruments,
     add_keys(knots, {margin(knots.front().time - before), margin(after - knots.back().time)},
              on_map, flat);
     known.push_back({knots.front().time, knots.back().time});
+  }
+  extend(on_map, settings.rests);
+  extend(flat, settings.rests);
+  return known;
+}
+
+/// What a body was doing, and in what wind.
+struct Conduct {
+  std::vector<Climb> climbs;
+  std::shared_ptr<const Circumstances> circumstances;
+  Gauge wind_uncertainty;
+};
+
+/// Also completes the fidelity of `smoothed`.
+Conduct conduct_of(Smoothed& smoothed, const Keys& on_map, const std::vector<Arc>& known,
+                   const Instruments& instruments, const RecoverySettings& settings) {
+  constexpr double kThermalGain = 100;  // m
+  const std::vector<Knots>& runs = smoothed.runs;
+  std::vector<Circle> circles;
+  std::vector<Climb> climbs;
+  double fastest = 0;
+  for (const Knots& knots : runs) {
     for (const Knot& knot : knots) fastest = std::max(fastest, knot.velocity.squaredNorm());
     const std::vector<Circle> own = find_circles(knots);
     std::ranges::copy(own, std::back_inserter(circles));
     std::ranges::copy(find_climbs(knots, own), std::back_inserter(climbs));
   }
-  extend(on_map, settings.rests);
-  extend(flat, settings.rests);
-  Curve curve(on_map);
-
+  fastest = std::sqrt(fastest);
   // What has climbed in thermals is no multirotor, whatever its receiver did before the launch.
-  constexpr double kThermalGain = 100;  // m
   const bool hovers =
       std::ranges::none_of(climbs, [](const Climb& each) { return each.gain > kThermalGain; }) &&
       can_hover(runs);
-  const bool indoors = !settings.geodetic && fastest < kSlowestFlight * kSlowestFlight;
+  const bool indoors = !settings.geodetic && fastest < kSlowestFlight && !hovers;
   const std::vector<Arc> grounded = indoors ? std::vector<Arc>{} : find_grounded(runs, hovers);
 
-  Fidelity fidelity = smoothed.fidelity;
-  fidelity.multirotor = hovers;
-  fidelity.window = settings.window;
-  fidelity.circles = static_cast<int>(circles.size());
+  Fidelity& fidelity = smoothed.fidelity;
+  const Arc covered{on_map.front().time, on_map.back().time};
   const WindEstimate wind =
-      settings.wind ? given_wind(*settings.wind, curve)
-                    : estimate_wind({runs, curve, grounded, smoothed.unresolved, circles,
+      settings.wind ? given_wind(*settings.wind, covered)
+                    : estimate_wind({runs, on_map, grounded, smoothed.unresolved, circles,
                                      instruments, fidelity.speed_noise, hovers});
+  auto circumstances = std::make_shared<const Circumstances>(
+      Circumstances{Curve(wind.keys), grounded, gaps_of(known, covered),
+                    hovers ? kSlowestFlight : std::min(kSlowestFlight, fastest / 4), hovers});
+  const Soundness sound = judge_attitude(runs, *circumstances, instruments);
+  fidelity.window = settings.window;
+  fidelity.multirotor = hovers;
+  fidelity.circles = static_cast<int>(circles.size());
   fidelity.wind_noise = wind.noise;
   fidelity.wind_source = static_cast<int>(wind.source);
-  auto circumstances = std::make_shared<const Circumstances>(Circumstances{
-      Curve(wind.keys), grounded, gaps_of(known, {curve.start(), curve.end()}),
-      hovers ? kSlowestFlight : std::min(kSlowestFlight, std::sqrt(fastest) / 4), hovers});
-  const Soundness sound = judge_attitude(runs, *circumstances, instruments);
   fidelity.sound_bank = sound.bank;
   fidelity.sound_pitch = sound.pitch;
   fidelity.sound_heading = sound.heading;
-  Recovery found{std::move(curve),
+  return {std::move(climbs), std::move(circumstances), Gauge(wind.uncertainty, false)};
+}
+
+}  // namespace
+
+RecoveredBody recover(Smoothed smoothed, Instruments instruments,
+                      const RecoverySettings& settings) {
+  Keys on_map;
+  Keys flat;
+  const std::vector<Arc> known = make_keys(smoothed.runs, settings, on_map, flat);
+  std::optional<Curve> curve;
+  Conduct conduct;
+  tbb::parallel_invoke(
+      [&] { conduct = conduct_of(smoothed, on_map, known, instruments, settings); },
+      [&] { curve.emplace(on_map); });
+  Recovery found{std::move(*curve),
                  known,
                  std::move(smoothed.unresolved),
-                 std::move(circumstances),
-                 Gauge(wind.uncertainty, false),
+                 conduct.circumstances,
+                 std::move(conduct.wind_uncertainty),
                  std::move(instruments),
-                 fidelity,
-                 sorties_of(known, grounded),
-                 std::move(climbs),
+                 smoothed.fidelity,
+                 sorties_of(known, conduct.circumstances->grounded),
+                 std::move(conduct.climbs),
                  {}};
-  measure(found, runs, settings.geodetic);
+  measure(found, smoothed.runs, settings.geodetic);
   return {"", std::move(flat), std::make_shared<const Recovery>(std::move(found))};
 }
 

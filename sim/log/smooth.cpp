@@ -130,9 +130,11 @@ struct Channel {
       model = fit_model(stretches, bounds);
       for (Series<kAxes>& samples : series) adapt(samples, model, bounds);
     }
+    // A fix that is this far ahead moves the path by less than a billionth of its miss.
+    const auto lag = static_cast<std::size_t>(400 + 100 * memory_of(model, bounds.interval));
     kalman::Filter<kAxes> filter;
     for (std::size_t run = 0; run < runs.size(); ++run) {
-      filter.smooth(series[run], model, [&](std::size_t i, const auto& state) {
+      filter.smooth(series[run], model, lag, [&](std::size_t i, const auto& state) {
         Knot& knot = runs[run][i];
         for (int column = 0; column < kAxes; ++column) {
           knot.position[axis(column)] = state.p[column];
@@ -212,7 +214,7 @@ std::vector<Arc> joined(std::vector<Arc> spans) {
 }
 
 /// Parts one run's knots where its position steps or its spline swings, and counts its fixes.
-void add_run(const Knots& knots, const Run& fixes, std::size_t run, const Channel<2>& level,
+void add_run(Knots knots, const Run& fixes, std::size_t run, const Channel<2>& level,
              const Channel<1>& height, const Scales& scales, Smoothed& smoothed, Tally& tally) {
   constexpr double kFarMiss = 6;              // times the noise
   constexpr std::size_t kFewestResolved = 6;  // fixes; of fewer, a wrong one cannot be picked out
@@ -228,9 +230,9 @@ void add_run(const Knots& knots, const Run& fixes, std::size_t run, const Channe
     while (first < end && spike[end - 1]) --end;
     (end - first < 2 ? tally.stray : tally.used) += others;
     if (end - first < 2) return;
-    smoothed.runs.emplace_back(&knots[first], knots.data() + end);
     if (end - first < kFewestResolved)
       smoothed.unresolved.push_back({knots[first].time, knots[end - 1].time});
+    smoothed.runs.push_back(end - first == knots.size() ? std::move(knots) : Knots(&knots[first], knots.data() + end));
   };
   const double far_level =
       std::max(kHeightDilution * level.bounds.least_break, kFarMiss * level.noise());
@@ -299,7 +301,7 @@ Smoothed smooth(const std::vector<Run>& runs, const Scales& scales, Tally& tally
       });
   allow_interrupt();
   for (std::size_t run = 0; run < runs.size(); ++run)
-    add_run(knots[run], runs[run], run, level, height, scales, smoothed, tally);
+    add_run(std::move(knots[run]), runs[run], run, level, height, scales, smoothed, tally);
   smoothed.unresolved = joined(std::move(smoothed.unresolved));
   Fidelity& fidelity = smoothed.fidelity;
   fidelity.interval = interval;

@@ -230,17 +230,18 @@ struct WindSeries {
 }  // namespace
 
 WindEstimate estimate_wind(const WindClues& clues) {
-  const Arc during{clues.path.start(), clues.path.end()};
+  const Arc during{clues.path.front().time, clues.path.back().time};
   const double steps = std::ceil((during.to - during.from) / kKeyStep);
   WindSeries series;
   std::vector<double> heights;
-  for (std::size_t key = 0; key <= static_cast<std::size_t>(steps); ++key)
+  auto near = clues.path.begin();
+  for (std::size_t key = 0; key <= static_cast<std::size_t>(steps); ++key) {
     series.times.push_back(mix(during.from, during.to, static_cast<double>(key) / steps));
-  std::vector<Vec3> places(series.times.size());
-  clues.path.positions(series.times, places[0].data());
-  const auto [lowest, highest] =
-      std::ranges::minmax(places, {}, [](const Vec3& at) { return at.y(); });
-  WindField field(during, lowest.y(), highest.y());
+    while (near->time < series.times.back() && near + 1 != clues.path.end()) ++near;
+    heights.push_back(near->position.y());
+  }
+  const auto [lowest, highest] = std::ranges::minmax(heights);
+  WindField field(during, lowest, highest);
 
   WindEstimate estimate;
   const std::vector<Sighting> logged = logged_winds(clues, estimate.source);
@@ -263,17 +264,17 @@ WindEstimate estimate_wind(const WindClues& clues) {
     field.fit(evidence);
   }
 
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    series.winds.push_back(field.at(series.times[i], places[i].y()));
-    series.variances.push_back(field.variance(series.times[i], places[i].y()) +
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    series.winds.push_back(field.at(series.times[i], heights[i]));
+    series.variances.push_back(field.variance(series.times[i], heights[i]) +
                                2 * kLocalWind * kLocalWind);
   }
   series.draw_toward(circles, kCircleMemory);
   series.draw_toward(logged, kLoggedMemory);
 
-  for (std::size_t i = 0; i < places.size(); ++i) {
+  for (std::size_t i = 0; i < heights.size(); ++i) {
     const std::size_t before = i - std::min<std::size_t>(i, 1);
-    const std::size_t after = std::min(i + 1, places.size() - 1);
+    const std::size_t after = std::min(i + 1, heights.size() - 1);
     const Level rate =
         (series.winds[after] - series.winds[before]) / (series.times[after] - series.times[before]);
     const Level& wind = series.winds[i];
@@ -288,9 +289,9 @@ WindEstimate estimate_wind(const WindClues& clues) {
   return estimate;
 }
 
-WindEstimate given_wind(const Vec3& wind, const Curve& path) {
-  return {{{path.start(), wind, Vec3::Zero()}, {path.end(), wind, Vec3::Zero()}},
-          {{path.start(), 0}, {path.end(), 0}},
+WindEstimate given_wind(const Vec3& wind, Arc during) {
+  return {{{during.from, wind, Vec3::Zero()}, {during.to, wind, Vec3::Zero()}},
+          {{during.from, 0}, {during.to, 0}},
           0,
           WindSource::kGiven};
 }

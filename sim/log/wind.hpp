@@ -4,14 +4,14 @@
 
 #include "sim/log/circles.hpp"
 #include "sim/log/instruments.hpp"
-#include "sim/path/curve.hpp"
+#include "sim/path/keys.hpp"
 
 namespace wingline {
 
 /// What is known of a flight before its wind is. Velocities are in true axes.
 struct WindClues {
   const std::vector<Knots>& runs;
-  const Curve& path;
+  const Keys& path;
   const std::vector<Arc>& grounded;
   const std::vector<Arc>& unresolved;
   const std::vector<Circle>& circles;
@@ -31,6 +31,6 @@ struct WindEstimate {
 WindEstimate estimate_wind(const WindClues& clues);
 
 /// A steady wind that is beyond doubt.
-WindEstimate given_wind(const Vec3& wind, const Curve& path);
+WindEstimate given_wind(const Vec3& wind, Arc during);
 
 }  // namespace wingline

@@ -1,10 +1,13 @@
 #include "sim/path/attitude.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "sim/core/error.hpp"
+#include "sim/core/interrupt.hpp"
 
 namespace wingline {
 namespace {
@@ -21,18 +24,76 @@ constexpr double kMaxRows = 2e7;
 constexpr double kLogCoarsening = 4;  // a log is already smooth, so it needs fewer rows
 constexpr double kMinTaxiSpeed = 2;   // m/s; the noise of a log that stands still is slower
 
-struct Cues {
-  std::vector<Vec3> position, velocity, nose, lift;
-  std::vector<double> times;
-  const Circumstances* logged;
+/// What a path asks of its attitude at one row.
+struct Cue {
+  double time = 0;
+  Vec3 position, velocity, nose, lift;
+  Quat lifted;  // the body along `nose` with its up axis along `lift`, where neither is null
+  const Circumstances* logged = nullptr;
 
-  [[nodiscard]] bool grounded(std::size_t row) const {
-    if (logged != nullptr) return within(logged->grounded, times[row]);
-    return std::abs(position[row].y()) <= kGroundContact;
+  [[nodiscard]] bool grounded() const {
+    if (logged != nullptr) return within(logged->grounded, time);
+    return std::abs(position.y()) <= kGroundContact;
   }
-  [[nodiscard]] bool stands(std::size_t row) const {
-    return grounded(row) && velocity[row].norm() < (logged != nullptr ? kMinTaxiSpeed : kMinSpeed);
+  [[nodiscard]] bool stands() const {
+    return grounded() && velocity.norm() < (logged != nullptr ? kMinTaxiSpeed : kMinSpeed);
   }
+};
+
+/// The cues of evenly spaced rows. They are worked out a batch at a time, on several threads, so
+/// they are best asked for in order.
+class Cues {
+ public:
+  Cues(const Curve& curve, const kernel::AttitudeTable& attitude, const Circumstances* logged,
+       std::size_t count)
+      : curve_(curve), attitude_(attitude), logged_(logged), count_(count) {}
+
+  [[nodiscard]] std::size_t size() const { return count_; }
+  [[nodiscard]] const Circumstances* logged() const { return logged_; }
+
+  /// It is valid until the next is asked for.
+  const Cue& at(std::size_t row) {
+    if (row - first_ >= batch_.size()) fill(row);
+    return batch_[row - first_];
+  }
+
+ private:
+  static constexpr std::size_t kPart = 256;  // rows
+  static constexpr std::size_t kBatch = 16 * kPart;
+
+  void fill(std::size_t first) {
+    allow_interrupt();
+    first_ = first;
+    batch_.resize(std::min(kBatch, count_ - first));
+    tbb::parallel_for(std::size_t{0}, (batch_.size() + kPart - 1) / kPart,
+                      [&](std::size_t part) { fill_part(part * kPart); });
+  }
+
+  void fill_part(std::size_t start) {
+    const std::size_t count = std::min(kPart, batch_.size() - start);
+    std::array<double, kPart> times{};
+    for (std::size_t i = 0; i < count; ++i) {
+      times[i] = mix(curve_.start(), curve_.end(),
+                     static_cast<double>(first_ + start + i) / static_cast<double>(count_ - 1));
+    }
+    std::array<std::array<Vec3, kPart>, 4> found;
+    auto& [position, velocity, nose, lift] = found;
+    const kernel::CueArrays out{position[0].data(), velocity[0].data(), nose[0].data(), lift[0].data()};
+    curve_.sample({times.data(), count}, [&](const auto& curve, auto part) {
+      return kernel::cues(curve, attitude_, part, out);
+    });
+    for (std::size_t i = 0; i < count; ++i) {
+      batch_[start + i] = {times[i], position[i], velocity[i], nose[i], lift[i],
+                           world_from_axes(nose[i].normalized(), lift[i].normalized()), logged_};
+    }
+  }
+
+  const Curve& curve_;
+  kernel::AttitudeTable attitude_;
+  const Circumstances* logged_;
+  std::size_t count_;
+  std::size_t first_ = 0;  // of the batch
+  std::vector<Cue> batch_;
 };
 
 enum class Regime {
@@ -63,40 +124,40 @@ Quat point_along(const Quat& held, const Vec3& nose) {
 }
 
 /// Nothing if the body is at a stop. Without a `held` attitude to continue from, it is upright.
-std::optional<Goal> goal_at(const Cues& cues, std::size_t row, const std::optional<Quat>& held,
+std::optional<Goal> goal_at(const Cue& cue, const std::optional<Quat>& held,
                             double resting_bank) {
-  if (cues.grounded(row)) {
-    if (cues.stands(row)) return std::nullopt;
-    const double speed = cues.velocity[row].norm();
+  if (cue.grounded()) {
+    if (cue.stands()) return std::nullopt;
+    const double speed = cue.velocity.norm();
     const double bank = resting_bank * (1 - ramp(speed, kWingLifts, kWingLevel));
-    return Goal{Regime::kRolling, world_from_body(bearing_of(cues.velocity[row]), 0, bank)};
+    return Goal{Regime::kRolling, world_from_body(bearing_of(cue.velocity), 0, bank)};
   }
-  const Vec3 level(cues.nose[row].x(), 0, cues.nose[row].z());
-  if (cues.logged != nullptr &&
-      (cues.logged->multirotor ? level : cues.nose[row]).norm() < cues.logged->slowest) {
-    if (level.norm() >= cues.logged->slowest / 4)
+  const Vec3 level(cue.nose.x(), 0, cue.nose.z());
+  if (cue.logged != nullptr &&
+      (cue.logged->multirotor ? level : cue.nose).norm() < cue.logged->slowest) {
+    if (level.norm() >= cue.logged->slowest / 4)
       return Goal{Regime::kRolling, wings_level(level.normalized())};
     if (!held) return std::nullopt;
     return Goal{Regime::kRolling, world_from_body(bearing_of(*held * Vec3::UnitZ()), 0, 0)};
   }
-  if (cues.nose[row].norm() < kMinSpeed) return std::nullopt;
-  const Vec3 nose = cues.nose[row].normalized();
-  if (cues.lift[row].norm() < kMinLift) {
+  if (cue.nose.norm() < kMinSpeed) return std::nullopt;
+  if (cue.lift.norm() < kMinLift) {
+    const Vec3 nose = cue.nose.normalized();
     return Goal{Regime::kCoasting, held ? point_along(*held, nose) : wings_level(nose)};
   }
-  const Vec3 lift = cues.lift[row].normalized();
   // Positions cannot show inverted flight, and in a log one glitch must not begin it.
-  const bool upright = cues.logged != nullptr && lift.y() > 0;
-  const double side =
-      !upright && lift.dot(held ? *held * Vec3::UnitY() : Vec3::UnitY()) < -1e-9 ? -1 : 1;
-  return Goal{Regime::kFlying, world_from_axes(nose, lift * side), side};
+  if (cue.logged != nullptr && cue.lift.y() > 0) return Goal{Regime::kFlying, cue.lifted, 1};
+  const Vec3 lift = cue.lift.normalized();
+  if (lift.dot(held ? *held * Vec3::UnitY() : Vec3::UnitY()) < -1e-9)
+    return Goal{Regime::kFlying, world_from_axes(cue.nose.normalized(), -lift), -1};
+  return Goal{Regime::kFlying, cue.lifted, 1};
 }
 
 /// The attitude before the first row: that of the first moment that asks for one.
-Quat first_attitude(const Cues& cues, double resting_bank) {
-  const bool parked = cues.stands(0);
-  for (std::size_t row = 0; row < cues.position.size(); ++row) {
-    if (const auto goal = goal_at(cues, row, std::nullopt, resting_bank)) {
+Quat first_attitude(Cues& cues, double resting_bank) {
+  const bool parked = cues.at(0).stands();
+  for (std::size_t row = 0; row < cues.size(); ++row) {
+    if (const auto goal = goal_at(cues.at(row), std::nullopt, resting_bank)) {
       if (!parked) return goal->orientation;
       return world_from_body(bearing_of(goal->orientation * Vec3::UnitZ()), 0, resting_bank);
     }
@@ -104,37 +165,32 @@ Quat first_attitude(const Cues& cues, double resting_bank) {
   return world_from_body(0, 0, parked ? resting_bank : 0);
 }
 
-struct Settled {
-  Quat attitude;
-  double side;  // of the lift; 0 unless the attitude is the model's own
-};
-
 bool carries_on(const Goal& last, const Goal& goal, double within_step) {
   return (last.regime == goal.regime || goal.regime == Regime::kCoasting) &&
          std::abs(last.orientation.dot(goal.orientation)) > within_step;
 }
 
 /// Follows the goal exactly while it moves smoothly. After a gap or a jump, moves with it while
-/// closing the distance at a steady rate.
-std::vector<Settled> settle(const Cues& cues, double resting_bank) {
-  std::vector<Settled> rows;
+/// closing the distance at a steady rate. Appends each row's attitude and the side of the lift, which is 0 unless
+/// the attitude is the model's own.
+void settle(Cues& cues, double resting_bank, std::vector<double>& rows) {
   Quat attitude = first_attitude(cues, resting_bank);
   Quat known = attitude;  // the last outside a gap, through which it is held
   std::optional<Goal> last;
   bool on_goal = true;
   const auto [coarsening, catch_up] =
-      cues.logged != nullptr
+      cues.logged() != nullptr
           ? std::pair<double, double>{kLogCoarsening, kCatchUp * (2 * kLogCoarsening)}
           : std::pair<double, double>{1, kCatchUp};
   // Unit quaternions are within an angle if their product is above the cosine of half of it.
   const double within_step = portable::cos(kMaxStep * coarsening / 2);
   const double within_reach = portable::cos(catch_up / 2);
-  const auto gaps = cues.logged != nullptr ? cues.logged->gaps : std::vector<Arc>{};
-  rows.reserve(cues.times.size());
-  for (std::size_t row = 0; row < cues.times.size(); ++row) {
+  const auto gaps = cues.logged() != nullptr ? cues.logged()->gaps : std::vector<Arc>{};
+  for (std::size_t row = 0; row < cues.size(); ++row) {
     const Quat before = attitude;
-    const bool lost = within(gaps, cues.times[row]);
-    const auto goal = goal_at(cues, row, last ? last->orientation : before, resting_bank);
+    const Cue& cue = cues.at(row);
+    const bool lost = within(gaps, cue.time);
+    const auto goal = goal_at(cue, last ? last->orientation : before, resting_bank);
     if (goal) {
       const bool smooth = last && carries_on(*last, *goal, within_step);
       if (smooth && !on_goal) attitude = goal->orientation * last->orientation.conjugate() * before;
@@ -144,10 +200,12 @@ std::vector<Settled> settle(const Cues& cues, double resting_bank) {
       if (attitude.dot(known) < 0) attitude.coeffs() *= -1;
     }
     if (!lost) known = attitude;
-    rows.push_back({attitude, goal && on_goal ? goal->side : 0});
+    std::array<double, 1 << kernel::kGuideShift> numbers{};
+    std::copy_n(attitude.coeffs().data(), 4, numbers.data());
+    numbers[kernel::kSide] = goal && on_goal ? goal->side : 0;
+    rows.insert(rows.end(), numbers.begin(), numbers.end());
     last = goal;
   }
-  return rows;
 }
 
 }  // namespace
@@ -169,33 +227,20 @@ AttitudeGuide::AttitudeGuide(const Curve& curve, const AttitudeSettings& setting
   rows_per_second_ = steps / duration;
   const auto count = static_cast<std::size_t>(steps) + 1;
 
-  std::vector<double> times(count);
-  for (std::size_t row = 0; row < count; ++row) {
-    times[row] = mix(curve.start(), curve.end(), static_cast<double>(row) / steps);
-  }
-  const std::vector<Vec3> blank(count);
-  Cues cues{blank, blank, blank, blank, times, settings.logged.get()};
-  curve.sample(times, [&](const auto& curve_table, auto part) {
-    return kernel::cues(curve_table, table(), part,
-                        {cues.position[0].data(), cues.velocity[0].data(), cues.nose[0].data(),
-                         cues.lift[0].data()});
-  });
+  constexpr std::size_t kRow = 1 << kernel::kGuideShift;
+  rows_.reserve((count + 1) * kRow);
+  Cues cues(curve, table(), settings.logged.get(), count);
+  settle(cues, settings.resting_bank, rows_);
 
   // The exact attitude is trusted only between rows that all have it, on one side of the lift.
   // The last row stands twice, for the path's last instant to mix with.
-  const std::vector<Settled> settled = settle(cues, settings.resting_bank);
-  rows_.resize((count + 1) << kernel::kGuideShift);
-  for (std::size_t row = 0; row <= count; ++row) {
-    const auto at = [&](std::size_t index) { return settled[std::min(index, count - 1)]; };
-    const double side = at(row).side;
-    const bool trusted = side != 0 &&
-                         at(std::clamp<std::size_t>(row, 1, count - 1) - 1).side == side &&
-                         at(row + 1).side == side;
-    double* numbers = &rows_[row << kernel::kGuideShift];
-    std::copy_n(at(row).attitude.coeffs().data(), 4, numbers);
-    numbers[kernel::kTrust] = trusted ? 1 : 0;
-    numbers[kernel::kSide] = side;
+  const auto side = [&](std::size_t row) { return rows_[std::min(row, count - 1) * kRow + kernel::kSide]; };
+  for (std::size_t row = 0; row < count; ++row) {
+    const bool trusted = side(row) != 0 && side(std::max<std::size_t>(row, 1) - 1) == side(row) &&
+                         side(row + 1) == side(row);
+    rows_[row * kRow + kernel::kTrust] = trusted ? 1 : 0;
   }
+  for (std::size_t i = 0; i < kRow; ++i) rows_.push_back(rows_[(count - 1) * kRow + i]);
 }
 
 kernel::AttitudeTable AttitudeGuide::table() const {
