@@ -104,7 +104,9 @@ struct Demand {
 /// size.
 struct Fault {
   double gain = 0;
-  double size = 0;  // m
+  double precision = 0;  // 1/m2, of its size
+
+  [[nodiscard]] double size() const { return std::sqrt(gain / precision); }
 };
 
 /// What all the samples say of one, and of the step that leads to it.
@@ -157,9 +159,7 @@ class Filter {
     n.aa = last_weight();
     Transition over;
     const auto fault = [](const Row<kAxes>& score, double variance) {
-      if (!(variance > 0)) return Fault{};
-      const double gain = score.squaredNorm() / variance;
-      return Fault{gain, gain > kAxes ? std::sqrt(gain / variance) : 0};
+      return variance > 0 ? Fault{score.squaredNorm() / variance, variance} : Fault{};
     };
     for (std::size_t i = samples.size(); i-- > 0;) {
       const Forecast<kAxes>& at = forecasts_[i];

@@ -19,7 +19,7 @@ constexpr double kLeastJerk = 1e-4;        // m2/s5, so that no log is smoothed 
 constexpr double kLeastWhite = 1e-6;       // of the variance that jerk adds in a step
 constexpr std::size_t kFewestJudged = 10;  // samples; fewer are not smoothed at all
 constexpr int kFitRounds = 30;
-constexpr double kSettled = 0.03;  // the share by which the strengths still change in a round
+constexpr double kSettled = 0.05;  // the share by which the strengths still change in a round
 constexpr double kWildest = 16;    // times what is expected; one sample can call for no more
 constexpr double kSureFault = 30;  // a gain that chance gives once in millions of samples
 constexpr double kJink =
@@ -29,7 +29,7 @@ constexpr double kReach = 3;           // of a neighbourhood, in units of 1 / th
 constexpr double kAgilityPrior = 0.5;  // how many disturbances the whole log's strength is worth
 constexpr double kNoisePrior = 4;
 constexpr double kNoisy = 3;       // times the whole log's variance; less may be chance
-constexpr double kUnsettled = 2;   // a neighbourhood whose strengths move by more is judged again
+constexpr double kUnsettled = 6;   // a neighbourhood whose strengths move by more is judged again
 constexpr double kCalmest = 0.05;  // times the whole log's jerk
 
 /// The variance that the noise can have. Fixes that are seconds apart see a tight circle as
@@ -181,7 +181,7 @@ bool mark_faults(std::span<Sample<kAxes>> samples, const std::vector<Diagnosis>&
     }
     const double left = (surprises - own / kTie) / static_cast<double>(kAxes * (end - first));
     const bool is_spike = own > found[i].step.gain || i == 0;
-    const double size = (is_spike ? found[i].spike : found[i].step).size;
+    const double size = (is_spike ? found[i].spike : found[i].step).size();
     const double seconds = samples[std::max<std::size_t>(i, 1)].step;
     if (rival > own || own < kSureFault * left || size < kJink * seconds * seconds) continue;
     if (is_spike) {
@@ -231,7 +231,7 @@ bool rescale(std::span<Sample<kAxes>> samples, const std::vector<Diagnosis>& fou
       noisiness = 1;
     }
     unsettled = unsettled || agility > kUnsettled * sample.agility ||
-                noisiness > kUnsettled * sample.noisiness ||
+                noisiness > kNoisy * sample.noisiness ||
                 sample.noisiness > kUnsettled * noisiness;
     sample.agility = agility;
     sample.noisiness = noisiness;
@@ -297,7 +297,7 @@ void adapt(Series<kAxes>& samples, const Model& model, const NoiseBounds& bounds
   const double memory = memory_of(model, bounds.interval);
   const auto reach = static_cast<std::size_t>(2 * memory) + 2;
   const std::size_t margin = 3 * reach;
-  const std::size_t length = 8 * margin;
+  const std::size_t length = 16 * margin;
   const double fade = 1 - 1 / (1 + kReach * memory);
   kalman::Filter<kAxes> filter;
   Series<kAxes> piece;

@@ -13,7 +13,7 @@ namespace {
 // The noise is judged on some stretches of the fixes that move, spread evenly through the log.
 constexpr double kStretchResponses = 100;     // of the body, in one stretch
 constexpr std::size_t kShortestStretch = 96;  // fixes
-constexpr std::size_t kMostStretches = 24;
+constexpr std::size_t kMostStretches = 16;
 constexpr double kMoving = 5;             // m/s
 constexpr double kLongestHeightHole = 6;  // s that the spline bridges on its own
 constexpr double kHeightWander = 2;       // m/s by which a missing height may leave a straight line

@@ -1,5 +1,8 @@
 #include "sim/log/wind.hpp"
 
+#include <limits>
+#include <utility>
+
 #include "sim/log/statistics.hpp"
 #include "sim/log/wind_field.hpp"
 #include "sim/path/attitude.hpp"
@@ -46,7 +49,7 @@ bool flies(const WindClues& clues, double time) { return !within(clues.grounded,
 
 /// What the logger measured: the wind, or else the airspeed and the heading that give it.
 std::vector<Sighting> logged_winds(const WindClues& clues, WindSource& source) {
-  constexpr double kStep = 2;  // s
+  constexpr double kStep = 4;  // s
   const Gauge& east = clues.instruments["wind_east"];
   const Gauge& north = clues.instruments["wind_north"];
   const Gauge& airspeed = clues.instruments["airspeed"];
@@ -98,12 +101,21 @@ std::vector<Sighting> circle_winds(const WindClues& clues) {
   return found;
 }
 
+/// The times that sightings speak for.
+std::vector<Arc> spans_of(const std::vector<Sighting>& sightings) {
+  std::vector<Arc> spans;
+  for (const Sighting& each : sightings) {
+    if (spans.empty() || spans.back().to < each.time - kCircleMemory / 2) spans.push_back({each.time - kCircleMemory / 2, 0});
+    spans.back().to = each.time + kCircleMemory / 2;
+  }
+  return spans;
+}
+
+/// There are none where the wind was `logged`, and those near circles serve only a logged airspeed.
 /// Each leg starts one part in `stagger` of the way through the last, so that the result does not
 /// depend on where in a turn a leg happens to start.
-std::vector<Leg> legs_of(const WindClues& clues, std::size_t stagger) {
-  std::vector<Arc> circling;
-  circling.reserve(clues.circles.size());
-  for (const Circle& circle : clues.circles) circling.push_back({circle.during.from - kCircleMemory / 2, circle.during.to + kCircleMemory / 2});
+std::vector<Leg> legs_of(const WindClues& clues, const std::vector<Arc>& logged, const std::vector<Arc>& circling, std::size_t stagger) {
+  const bool has_airspeed = !clues.instruments["airspeed"].empty();
   std::vector<Leg> legs;
   for (const Knots& knots : clues.runs) {
     for (std::size_t first = 0; first + 1 < knots.size();) {
@@ -121,7 +133,8 @@ std::vector<Leg> legs_of(const WindClues& clues, std::size_t stagger) {
       const Knot& end = knots[last];
       const std::size_t onward = (last - first + stagger - 1) / stagger;
       const double time = (start.time + end.time) / 2;
-      if (flies(clues, start.time) && flies(clues, end.time) && !within(clues.unresolved, time)) {
+      const bool wanted = !within(logged, time) && (has_airspeed || !within(circling, time));
+      if (wanted && flies(clues, start.time) && flies(clues, end.time) && !within(clues.unresolved, time)) {
         legs.push_back({time, (start.position.y() + end.position.y()) / 2, start.velocity,
                         end.velocity, std::max(steepest, std::abs(end.velocity.y())),
                         static_cast<double>(onward) / static_cast<double>(last - first),
@@ -136,10 +149,11 @@ std::vector<Leg> legs_of(const WindClues& clues, std::size_t stagger) {
 /// The field holds what lasts, and what one place departs from it by is shared by the sightings
 /// there, so those that are close in time count for less each.
 void add_sightings(std::vector<WindEvidence>& evidence, const std::vector<Sighting>& sightings) {
-  for (std::size_t i = 0; i < sightings.size(); ++i) {
-    const Sighting& each = sightings[i];
-    const double apart = i > 0 ? each.time - sightings[i - 1].time : kCircleMemory;
-    const double shared = std::max(kCircleMemory / apart, 1.0);
+  constexpr double kClosest = 30;  // s between those that are used
+  double last = -std::numeric_limits<double>::infinity();
+  for (const Sighting& each : sightings) {
+    if (each.time < last + kClosest) continue;
+    const double shared = std::max(kCircleMemory / (each.time - std::exchange(last, each.time)), 1.0);
     const double weight = 1 / (each.variance + shared * kLocalWind * kLocalWind);
     for (int axis = 0; axis < 2; ++axis)
       evidence.push_back({each.time, each.height, Level::Unit(axis), each.wind[axis], weight});
@@ -256,7 +270,7 @@ WindEstimate estimate_wind(const WindClues& clues) {
 
   // Sightings bring the field near enough for one round to do.
   const std::vector<Leg> legs =
-      clues.hovers ? std::vector<Leg>{} : legs_of(clues, sighted > 0 ? 1 : 4);
+      clues.hovers ? std::vector<Leg>{} : legs_of(clues, spans_of(logged), spans_of(circles), sighted > 0 ? 1 : 4);
   for (int round = 0; round < (sighted > 0 ? 1 : kRounds); ++round) {
     evidence.resize(sighted);
     add_legs(evidence, legs, field, clues, estimate.source);

@@ -21,7 +21,8 @@ constexpr double kCatchUp = 2.5 * kDegree;    // a row, in easing: 40 deg/s at t
 constexpr double kWingLifts = 2;              // m/s over the ground; a resting wing starts to rise
 constexpr double kWingLevel = 18;             // m/s; and is level
 constexpr double kMaxRows = 2e7;
-constexpr double kLogCoarsening = 4;  // a log is already smooth, so it needs fewer rows
+constexpr double kLogCoarsening = 6;  // a log is already smooth, so it needs fewer rows
+constexpr double kMaxLogStep = 120 * kDegree;  // between those rows
 constexpr double kMinTaxiSpeed = 2;   // m/s; the noise of a log that stands still is slower
 
 /// What a path asks of its attitude at one row.
@@ -183,7 +184,7 @@ void settle(Cues& cues, double resting_bank, std::vector<double>& rows) {
           ? std::pair<double, double>{kLogCoarsening, kCatchUp * (2 * kLogCoarsening)}
           : std::pair<double, double>{1, kCatchUp};
   // Unit quaternions are within an angle if their product is above the cosine of half of it.
-  const double within_step = portable::cos(kMaxStep * coarsening / 2);
+  const double within_step = portable::cos(std::min(kMaxStep * coarsening, kMaxLogStep) / 2);
   const double within_reach = portable::cos(catch_up / 2);
   const auto gaps = cues.logged() != nullptr ? cues.logged()->gaps : std::vector<Arc>{};
   for (std::size_t row = 0; row < cues.size(); ++row) {
