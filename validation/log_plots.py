@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
@@ -21,7 +22,15 @@ from wingline.validation.plots import (
 )
 from wingline.validation.vectors import Mask, Series, norm
 
+ANGLES = ("bank", "pitch", "heading")
 DETAIL = 150  # s of the busiest flying that are shown close up
+WIND_SOURCES = {  # by the track's `wind_source`
+    1: "from turns",
+    2: "from circling",
+    3: "from the airspeed",
+    4: "as used",
+    5: "as given",
+}
 
 
 @dataclass(frozen=True)
@@ -39,9 +48,11 @@ class Agreement:
 
 
 def agreements(flight: LoggedFlight) -> dict[str, Agreement]:
-    """Whichever of "bank" (deg), "load_factor", "airspeed" and "wind" (east, north) were logged."""
+    """Whichever were logged of "bank", "pitch" and "heading" (deg), "load_factor", "airspeed" and
+    "wind" (east, north)."""
     found = {}
-    for name, scale in (("bank", 180 / np.pi), ("load_factor", 1), ("airspeed", 1), ("wind", 1)):
+    for name in (*ANGLES, "load_factor", "airspeed", "wind"):
+        scale = 180 / np.pi if name in ANGLES else 1
         parts = [
             f"measured_{name}{end}" for end in (("_east", "_north") if name == "wind" else ("",))
         ]
@@ -50,10 +61,30 @@ def agreements(flight: LoggedFlight) -> dict[str, Agreement]:
         derived = flight.recorded(name) * scale
         derived = derived[[0, 2]] * [[1], [-1]] if name == "wind" else derived
         measured = np.squeeze([flight.recorded(part) * scale for part in parts])
+        if name in ANGLES:  # the short way round from the derived angle
+            measured = derived + (measured - derived + 180) % 360 - 180
         where = flight.airborne & flight.recorded(f"{parts[0]}_valid").astype(bool)
         if where.any():
             found[name] = Agreement(derived, measured, where)
     return found
+
+
+def _draw_wind(axes: Axes, flight: LoggedFlight) -> None:
+    """The wind's speed within its uncertainty, and what each thermal showed of it."""
+    source = int(flight.fidelity("wind_source")) or (2 if flight.fidelity("circles") else 0)
+    if not source:
+        words = "No steady turns, so no estimate"
+        axes.text(0.5, 0.9, words, ha="center", transform=axes.transAxes, color=GREY)
+        return
+    minutes, speed = flight.time / 60, only(norm(flight.recorded("wind")), flight.airborne)
+    draw_line(axes, minutes, speed, WIND_SOURCES[source], BLUE)
+    some = slice(None, None, len(minutes) // 2000 + 1)
+    low, high = ((speed + side * flight.wind_uncertainty)[some] for side in (-1, 1))
+    axes.fill_between(minutes[some], np.maximum(low, 0), high, color=SKY, alpha=0.3, linewidth=0)
+    thermals = flight.track.group("log/thermals")
+    if (own := thermals.body == flight.index).any():
+        middles, speeds = (thermals.start + thermals.end)[own] / 120, norm(thermals.wind[own].T)
+        axes.plot(middles, speeds, ".", color=INK, markersize=4, label="each thermal")
 
 
 @styled
@@ -88,27 +119,7 @@ def flight_and_thermals(flight: LoggedFlight) -> Figure:
 
     if logged := agreements(flight).get("wind"):
         draw_line(wind, minutes, only(np.hypot(*logged.measured), logged.where), "logged", ORANGE)
-    if flight.fidelity("circles"):
-        draw_line(
-            wind,
-            minutes,
-            only(norm(flight.recorded("wind")), flight.airborne),
-            "from circling",
-            BLUE,
-        )
-        middles = (thermals.start + thermals.end)[own] / 120
-        wind.plot(
-            middles, norm(thermals.wind[own].T), ".", color=INK, markersize=4, label="each thermal"
-        )
-    else:
-        wind.text(
-            0.5,
-            0.9,
-            "No circles, so no estimate",
-            ha="center",
-            transform=wind.transAxes,
-            color=GREY,
-        )
+    _draw_wind(wind, flight)
     wind.sharex(height)
     wind.set(title="Wind (m/s)", xlabel="time (min)", ylim=(0, 1.15 * wind.get_ylim()[1]))
     for each in (height, wind):
@@ -142,7 +153,7 @@ def derived_against_measured(flight: LoggedFlight) -> Figure:
             row[1].set_axis_off()
         derived = only(flight.recorded(name) * scale, flight.judged)[near]
         row[0].plot(
-            flight.time[near], derived, color=BLUE, linewidth=1.2, label="from position alone"
+            flight.time[near], derived, color=BLUE, linewidth=1.2, label="from the path"
         )
         row[0].set(title=f"{title} ({unit})", xlabel="time (s)")
         legend_above(row[0])

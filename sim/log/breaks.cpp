@@ -12,6 +12,7 @@ namespace {
 constexpr double kLongestBridge = 3.5;     // intervals, so two missing fixes and some jitter
 constexpr double kBridgedResponses = 4.6;  // however many fixes are missing: 3.5 s of an aircraft
 constexpr double kLongestStep = 150;       // s; an airliner turns right round in less
+constexpr double kSlowestRate = 12;  // s between fixes, to which a logger may turn in flight
 constexpr std::size_t kNeighbours = 5;     // steps either side that say what is usual there
 constexpr std::size_t kLongestSpike = 8;   // fixes
 constexpr double kLongestDip = 20;         // s for which a height may be wrong and be bridged
@@ -50,7 +51,6 @@ double response_of(const Run& fixes, double interval) {
 /// logger uses often or for several fixes in a row.
 double always_bridged(const Run& fixes, const Scales& scales) {
   constexpr double kAlike = 1.25;
-  constexpr double kSlowestRate = 12;  // s between fixes, to which a logger may turn in flight
   const auto seconds = [&](std::size_t step) { return step_time(fixes, step); };
   double slow_rate = quantile(sampled(0, fixes.size() - 1, seconds), 0.85);
   for (std::size_t i = 0; i + 3 < fixes.size(); ++i) {
@@ -62,9 +62,11 @@ double always_bridged(const Run& fixes, const Scales& scales) {
 
 /// Loggers change their rate, so a gap is long beside the steps on both sides of it.
 bool is_unusual(const Run& fixes, std::size_t step) {
+  // Some loggers write whenever they see fit, and among their steps the longer ones are usual too.
+  const double share = step_time(fixes, step) <= kSlowestRate ? 0.7 : 0.5;
   const auto usual = [&](std::size_t first, std::size_t end) {
-    return median(sampled(first, std::min(end, fixes.size() - 1),
-                          [&](std::size_t i) { return step_time(fixes, i); }));
+    return quantile(sampled(first, std::min(end, fixes.size() - 1),
+                          [&](std::size_t i) { return step_time(fixes, i); }), share);
   };
   const double interval = std::max(usual(step - std::min(step, kNeighbours), step),
                                    usual(step + 1, step + 1 + kNeighbours));
@@ -139,7 +141,6 @@ class Channel {
   /// `hardest`, the log's noise or the manoeuvre in hand could take them.
   [[nodiscard]] std::vector<std::size_t> leaps(double hardest) const {
     constexpr std::size_t kReach = 3;
-    constexpr double kManoeuvre = 4;  // times the change between the calmer steps nearby
     if (steps() < kReach) return {};
     std::vector<std::size_t> found;
     for (std::size_t i = 0; i < steps(); ++i) {
@@ -154,22 +155,40 @@ class Channel {
                (velocities_[i] - velocities_[other]).squaredNorm() > most * most / 4;
       };
       if (!differs(i - 1) && !differs(i + 1)) continue;
-      const double manoeuvre =
-          kManoeuvre *
-          quantile(around(i, 2 * kReach, steps() - 1, [&](std::size_t j) { return change(j); }),
-                   0.3);
       // The median is of another moment near an end, where a turn has had time to change it.
       const double off_centre =
           std::abs(static_cast<double>(i) - static_cast<double>(first + kReach));
       if ((velocities_[i] - usual(first, end)).norm() >
-          std::max(most, manoeuvre) * (1 + off_centre / 2)) {
+          std::max(most, manoeuvre(i)) * (1 + off_centre / 2)) {
         found.push_back(i);
       }
     }
     return found;
   }
 
+  /// Whether the flight has another velocity after a leap, as where two have been joined.
+  [[nodiscard]] bool restarts(std::size_t leap) const {
+    if (leap == 0 || leap + 1 == steps()) return false;
+    const double between = seconds(leap - 1, leap + 1);
+    return (velocities_[leap + 1] - velocities_[leap - 1]).norm() >
+           std::max({kSuddenChange * between, manoeuvre(leap), 2 * least_ / between});
+  }
+
  private:
+  /// The change of velocity that the flight on either side of a step could explain.
+  [[nodiscard]] double manoeuvre(std::size_t step) const {
+    constexpr std::size_t kReach = 6;
+    constexpr double kLeeway = 4;  // times the change between the calmer steps of a side
+    const auto calmer = [&](std::size_t first, std::size_t end) {
+      if (end > steps() - 1) return 0.0;
+      return quantile(sampled(first, end, [&](std::size_t i) { return change(i); }), 0.3);
+    };
+    const std::size_t first = step - std::min(step, kReach);
+    const std::size_t end = std::min(step + kReach, steps() - 1);
+    return kLeeway * std::max({calmer(first, end), step >= kReach ? calmer(first, step) : 0,
+                               calmer(step, step + kReach)});
+  }
+
   [[nodiscard]] double change(std::size_t step) const {
     return (velocities_[step + 1] - velocities_[step]).norm();
   }
@@ -220,15 +239,19 @@ void drop_excursions(Run& fixes, const Scales& scales, Tally& tally) {
   tally.spikes += drop_marked(fixes, alone);
 }
 
-/// Marks the leaps that are left, across which the smoother carries the flight's velocity.
-void mark_leaps(Run& fixes, const Scales& scales) {
+/// Marks the leaps that are left, across which the smoother carries the flight's velocity. Returns
+/// the steps at which it must not.
+std::vector<bool> mark_leaps(Run& fixes, const Scales& scales) {
+  std::vector<bool> restarts(fixes.size());
   for (const bool height : {false, true}) {
     const Channel channel(fixes, height, scales);
     for (const std::size_t i : channel.leaps(kHardestChange)) {
       Charted& fix = fixes[channel.row(i + 1)];
       (height ? fix.height_leap : fix.level_leap) = true;
+      if (channel.restarts(i)) restarts[channel.row(i + 1) - 1] = true;
     }
   }
+  return restarts;
 }
 
 }  // namespace
@@ -266,12 +289,16 @@ Parted part_at_breaks(Run fixes, const Scales& scales, Tally& tally) {
   }
   for (Run& whole : part_where(std::move(fixes), is_gap)) {
     drop_excursions(whole, scales, tally);
-    for (Run& run : part_where(std::move(whole), is_gap)) {
-      if (run.size() < shortest) {
-        tally.stray += static_cast<int>(run.size());
-      } else {
-        mark_leaps(run, scales);
-        parted.runs.push_back(std::move(run));
+    for (Run& unbroken : part_where(std::move(whole), is_gap)) {
+      const std::vector<bool> restarts = mark_leaps(unbroken, scales);
+      tally.leaps += static_cast<int>(std::ranges::count(restarts, true));
+      const auto restarts_at = [&](const Run&, std::size_t step) { return restarts[step]; };
+      for (Run& run : part_where(std::move(unbroken), restarts_at)) {
+        if (run.size() < shortest) {
+          tally.stray += static_cast<int>(run.size());
+        } else {
+          parted.runs.push_back(std::move(run));
+        }
       }
     }
   }

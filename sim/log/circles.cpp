@@ -14,6 +14,8 @@ constexpr double kLongestCircle = 130;     // s: a standard-rate turn
 constexpr double kLongestRecentring = 25;  // s between the circles of one thermal
 constexpr double kSlowestAirspeed = 4;     // m/s
 constexpr double kSteadyClimb = 0.17;  // of the airspeed: the RMS change of climb within a circle
+constexpr double kHardestCircle = 2 * kGravity;  // m/s2 inward: a bank of 63 degrees
+constexpr double kFastestSoaring = 50;  // m/s; what circles faster climbs on its engine
 
 /// |v - wind| is steady, so |v|^2 = 2 v . wind + a constant, which is linear (Kasa 1976).
 std::optional<Circle> fit_circle(const Knots& knots, std::size_t first, std::size_t last) {
@@ -33,20 +35,22 @@ std::optional<Circle> fit_circle(const Knots& knots, std::size_t first, std::siz
       (knots[last].position.y() - knots[first].position.y()) / (during.to - during.from);
   double squares = 0;
   double climb_squares = 0;
+  double pull = 0;
   for (std::size_t i = first; i < last; ++i) {
     const Vec3 flow = knots[i].velocity - wind;
     const double error = Vec3(flow.x(), 0, flow.z()).norm() - airspeed;
     squares += error * error;
+    pull += level_part(knots[i].acceleration).norm() / static_cast<double>(last - first);
     climb_squares += (flow.y() - climb) * (flow.y() - climb);
   }
   const double misfit = std::sqrt(squares / static_cast<double>(last - first));
   // The velocity must have gone right round, as noise in the acceleration would not take it.
   const bool closed = (knots[last].velocity - knots[first].velocity).norm() < airspeed;
   const bool steady =
-      misfit < airspeed / 6 &&
+      misfit < airspeed / 6 && pull < kHardestCircle &&
       std::sqrt(climb_squares / static_cast<double>(last - first)) < kSteadyClimb * airspeed;
   if (!(airspeed > kSlowestAirspeed && steady && closed)) return std::nullopt;
-  return Circle{first, last, during, knots[(first + last) / 2].position.y(), wind, misfit};
+  return Circle{first, last, during, knots[(first + last) / 2].position.y(), wind, airspeed, misfit};
 }
 
 }  // namespace
@@ -95,7 +99,7 @@ std::vector<Climb> find_climbs(const Knots& knots, std::span<const Circle> circl
     for (std::size_t i = first; i <= last; ++i) climb.wind += circles[i].wind / climb.circles;
     const double slowed = (within.front().velocity - climb.wind).squaredNorm() -
                           (within.back().velocity - climb.wind).squaredNorm();
-    if (climb.gain > std::max(slowed / (2 * kGravity), 0.0)) climbs.push_back(climb);
+    if (climb.gain > std::max(slowed / (2 * kGravity), 0.0) && circles[first].airspeed < kFastestSoaring) climbs.push_back(climb);
   }
   return climbs;
 }

@@ -13,13 +13,14 @@ struct Circle {
   Arc during;
   double height = 0;         // m, half way round
   Vec3 wind = Vec3::Zero();  // m/s
+  double airspeed = 0;  // m/s
   double misfit = 0;         // m/s, RMS, of a steady airspeed in that wind
 };
 
 /// Velocities and accelerations must be in true axes.
 std::vector<Circle> find_circles(const Knots& knots);
 
-/// Runs of circles that gain height, other than by losing speed.
+/// Runs of circles that are flown slowly and gain height, other than by losing speed.
 std::vector<Climb> find_climbs(const Knots& knots, std::span<const Circle> circles);
 
 }  // namespace wingline

@@ -106,7 +106,7 @@ struct Channel {
         for (int column = 0; column < kAxes; ++column)
           samples[i].place[column] = run[i].position[axis(column)];
         samples[i].known = kAxes == 2 || has_height(run[i]);
-        if (kAxes == 2 ? run[i].level_leap : run[i].height_leap)
+        if (i > 0 && (kAxes == 2 ? run[i].level_leap : run[i].height_leap))
           samples[i].jump = kalman::Jump::kOfPlace;
       }
     }

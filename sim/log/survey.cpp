@@ -124,16 +124,9 @@ std::vector<std::string> notes_on(const Recovery& body) {
     notes.push_back(
         text("its fixes are ", std::round(fidelity.interval),
              " s apart, too sparse to resolve a turn; bank and load there are only rough"));
-  } else if (!body.unresolved.empty()) {
-    notes.push_back(text("its fixes do not resolve ", std::ceil(seconds_in(body.unresolved)),
-                         " s of the flight; bank and load there are only rough"));
   }
   if (fidelity.retimed)
     notes.emplace_back("its stamps skip, repeat or jitter, so its fixes are put on an even clock");
-  if (fidelity.bridged_heights > 0) {
-    notes.push_back(text("the heights of ", fidelity.bridged_heights,
-                         " fixes are missing, stale or wrong, and are bridged"));
-  }
   if (fidelity.wind_source == static_cast<int>(WindSource::kNone)) {
     notes.emplace_back(
         "the wind is unknown for want of steady turns, and is taken as calm; "
@@ -172,9 +165,19 @@ void add_notes(Survey& survey) {
   }
   if (!dropped.empty()) note(text("it uses ", tally.used, " fixes, and drops ", listed(dropped)));
   std::size_t gaps = 0;
+  double unresolved = 0;  // s
+  int bridged = 0;
   for (const RecoveredBody& body : survey.bodies) {
+    if (!body.recovery->fidelity.sparse) unresolved += seconds_in(body.recovery->unresolved);
+    bridged += body.recovery->fidelity.bridged_heights;
     gaps += body.recovery->circumstances->gaps.size();
     for (const std::string& words : notes_on(*body.recovery)) note(words);
+  }
+  if (unresolved > 0) {
+    note(text("its fixes do not resolve ", std::ceil(unresolved), " s of the flight; bank and load there are only rough"));
+  }
+  if (bridged > 0) {
+    note(text(bridged, bridged > 1 ? " heights are" : " height is", " missing, stale or wrong, so the path there follows the heights either side"));
   }
   if (gaps > 0)
     note(text("it breaks off ", gaps, gaps > 1 ? " times" : " time", "; the gaps are not valid"));

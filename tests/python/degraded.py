@@ -52,9 +52,6 @@ class Rows:
     true: Array
     least_valid: float = 0.97
 
-    def table(self) -> dict[str, Array]:
-        return {"time": self.stamp, **dict(zip(("east", "north", "up"), self.place.T, strict=True))}
-
     def keep(self, kept: NDArray[np.bool_]) -> "Rows":
         return Rows(self.stamp[kept], self.place[kept], self.true[kept], self.least_valid)
 

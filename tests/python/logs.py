@@ -1,5 +1,7 @@
 """What the tests of logs share."""
 
+import numpy as np
+
 import wingline
 from tests.python.flights import (
     b_records,
@@ -26,3 +28,29 @@ def dropped(track):
 
 def statuses(track):
     return {check.name: check.status for check in wingline.validate(track).checks}
+
+
+def failures(track):
+    return [name for name, status in statuses(track).items() if status == "fail"]
+
+
+def rms(errors):
+    return np.sqrt(np.mean(np.square(errors)))
+
+
+def degrees_between(first, second):
+    """Of angles in radians, the short way round."""
+    return (np.degrees(first - second) + 180) % 360 - 180
+
+
+def recorded(folder, source, fps=4, **overrides):
+    """The track of a file or of arrays. In the names of overrides, `__` stands for a dot."""
+    path = folder / f"{len([*folder.iterdir()])}.h5"
+    changes = {key.replace("__", "."): value for key, value in overrides.items()}
+    wingline.load(source, fps=fps, overrides=changes).record(path)
+    return wingline.open(path)
+
+
+def table(time, place, **columns):
+    """`place` has rows of east, north and up."""
+    return {"time": time, **dict(zip(("east", "north", "up"), place.T, strict=True)), **columns}

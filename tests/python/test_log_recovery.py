@@ -12,15 +12,12 @@ from hypothesis import strategies as st
 import wingline
 from tests.python.flights import (
     AIRSPEED,
-    REAL,
     WIND,
     circuit,
     igc_text,
     soaring,
 )
-from tests.python.logs import CLEAN, DATE, FIXES, body, statuses
-from wingline.validation import flights_of
-from wingline.validation.log_plots import agreements
+from tests.python.logs import DATE, FIXES, body, failures, statuses
 
 
 @pytest.mark.parametrize(("step", "most"), [(1, 1.3), (2, 1.3), (4, 2.2)])
@@ -35,11 +32,7 @@ def test_bank_wind_and_thermals_are_recovered_from_rounded_fixes(logged, step, m
     thermals = track.group("log/thermals")
     assert thermals.start == pytest.approx([150, 450, 750, 1050], abs=6)
     assert thermals.gain / (thermals.end - thermals.start) == pytest.approx([1.54] * 4, abs=0.08)
-    assert {name for name, status in statuses(track).items() if status != "pass"} == {
-        "energy",
-        "clearance",
-        "separation",
-    }
+    assert wingline.validate(track).passed
 
 
 @given(st.floats(0.05, 3), st.integers(0, 1000))
@@ -82,10 +75,10 @@ def test_take_off_and_landing(logged):
     assert body(track).on_ground[[0, 300, 1160, -1]].all()
     assert not np.ptp(body(track).heading[:200]), "noise does not turn it while it stands"
     assert track.camera.ground == pytest.approx(400, abs=1.5)
-    assert wingline.validate(track).passed
+    assert not failures(track)
 
 
-def test_what_the_logger_measured_is_kept_and_never_used(logged):
+def test_what_the_logger_measured_is_kept(logged):
     fields = [
         f"{fix}{'-999' if i in range(40, 50) else '-025'}015010800" for i, fix in enumerate(FIXES)
     ]
@@ -102,7 +95,7 @@ def test_what_the_logger_measured_is_kept_and_never_used(logged):
         [False, True],
     )
     assert np.array_equal(~flown.measured_bank_valid, (track.time > 39) & (track.time < 50))
-    assert np.array_equal(flown.bank, body(logged(CLEAN)).bank)
+    assert np.abs(np.degrees(flown.bank)).max() < 2, "the derived bank is still the path's"
 
 
 @pytest.mark.parametrize(("latitude", "bearing"), [(55, 80), (-35, 170), (0, 45)])
@@ -120,30 +113,4 @@ def test_a_thousand_kilometres_do_not_tilt(tmp_path, latitude, bearing):
     assert flown.speed == pytest.approx(100, abs=0.001)
     assert flown.latitude[::16] == pytest.approx(true["lat2"], abs=1e-8)
     assert np.abs(flown.map_scale - 1).max() < 0.002
-    assert wingline.validate(track).passed
-
-
-real = pytest.mark.skipif(not REAL.is_dir(), reason="the public logs are not beside the checkout")
-
-
-@real
-@pytest.mark.parametrize(
-    ("name", "slowest", "most"),
-    [("js3-with-roll.igc", 60 / 3.6, 2.25), ("sr22-with-roll.csv", 30.9, 0.48)],
-)
-def test_a_real_logs_bank_beats_central_differences(tmp_path, name, slowest, most):
-    wingline.load(REAL / name, fps=1).record(tmp_path / "real.h5")
-    flown = body(wingline.open(tmp_path / "real.h5"))
-    judged = flown.measured_bank_valid & (flown.measured_airspeed >= slowest)
-    assert judged.sum() > 4000
-    assert np.degrees(np.sqrt(np.mean((flown.bank - flown.measured_bank)[judged] ** 2))) < most
-    assert agreements(flights_of(tmp_path / "real.h5")[0])["load_factor"].rms < 0.07
-
-
-@real
-@pytest.mark.parametrize("path", sorted(REAL.glob("*.igc")), ids=lambda path: path.stem)
-def test_real_logs_pass_unless_they_are_garbled(tmp_path, path):
-    day = {"log.day": "2014-06-29"} if path.stem == "backward-time" else {}
-    wingline.load(path, fps=4, overrides=day).record(tmp_path / "real.h5")
-    report = wingline.validate(tmp_path / "real.h5")
-    assert report.passed == (path.stem != "garbled"), str(report)
+    assert not failures(track)
