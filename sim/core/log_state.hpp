@@ -36,13 +36,13 @@ struct ShownAttitude {
 struct Tally {
   int used = 0;
   int malformed = 0;
-  int invalid = 0;    // by the logger's own word
-  int repeated = 0;   // at a time that an earlier fix has
-  int spikes = 0;     // far off the line of their neighbours
-  int stray = 0;      // too few together to be a flight
-  int other_day = 0;  // than the one that was asked for
-  int leaps = 0;      // after which the flight carries on from elsewhere; no fix is dropped
-  int resampled = 0;  // that only hold a true fix, or lie on a line between two
+  int invalid = 0;      // by the logger's own word
+  int repeated = 0;     // at a time that an earlier fix has
+  int spikes = 0;       // far off the line of their neighbours
+  int stray = 0;        // too few together to be a flight
+  int other_day = 0;    // than the one that was asked for
+  int leaps = 0;        // after which the flight carries on from elsewhere; no fix is dropped
+  int resampled = 0;    // that only hold a true fix, or lie on a line between two
   int zero_height = 0;  // at the start, before the logger had a height
 
   static constexpr auto fields() {
@@ -55,7 +55,8 @@ struct Tally {
                       Field{"stray", "1", &S::stray},
                       Field{"other_day", "1", &S::other_day},
                       Field{"leaps", "1", &S::leaps},
-                      Field{"resampled", "1", &S::resampled, 2}, Field{"zero_height", "1", &S::zero_height, 2}};
+                      Field{"resampled", "1", &S::resampled, 2},
+                      Field{"zero_height", "1", &S::zero_height, 2}};
   }
 };
 
@@ -102,7 +103,8 @@ struct Fidelity {
                       Field{"window", "s", &S::window, 2},
                       Field{"wind_source", "1", &S::wind_source, 2},
                       Field{"bridged_heights", "1", &S::bridged_heights, 2},
-                      Field{"retimed", "1", &S::retimed, 2}, Field{"multirotor", "1", &S::multirotor, 2},
+                      Field{"retimed", "1", &S::retimed, 2},
+                      Field{"multirotor", "1", &S::multirotor, 2},
                       Field{"sound_bank", "1", &S::sound_bank, 2},
                       Field{"sound_pitch", "1", &S::sound_pitch, 2},
                       Field{"sound_heading", "1", &S::sound_heading, 2}};

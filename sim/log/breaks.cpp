@@ -12,7 +12,7 @@ namespace {
 constexpr double kLongestBridge = 3.5;     // intervals, so two missing fixes and some jitter
 constexpr double kBridgedResponses = 4.6;  // however many fixes are missing: 3.5 s of an aircraft
 constexpr double kLongestStep = 150;       // s; an airliner turns right round in less
-constexpr double kSlowestRate = 12;  // s between fixes, to which a logger may turn in flight
+constexpr double kSlowestRate = 12;        // s between fixes, to which a logger may turn in flight
 constexpr std::size_t kNeighbours = 5;     // steps either side that say what is usual there
 constexpr std::size_t kLongestSpike = 8;   // fixes
 constexpr double kLongestDip = 20;         // s for which a height may be wrong and be bridged
@@ -66,7 +66,8 @@ bool is_unusual(const Run& fixes, std::size_t step) {
   const double share = step_time(fixes, step) <= kSlowestRate ? 0.7 : 0.5;
   const auto usual = [&](std::size_t first, std::size_t end) {
     return quantile(sampled(first, std::min(end, fixes.size() - 1),
-                          [&](std::size_t i) { return step_time(fixes, i); }), share);
+                            [&](std::size_t i) { return step_time(fixes, i); }),
+                    share);
   };
   const double interval = std::max(usual(step - std::min(step, kNeighbours), step),
                                    usual(step + 1, step + 1 + kNeighbours));

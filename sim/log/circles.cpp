@@ -13,8 +13,7 @@ constexpr double kLongestEasing = 6;       // s within a circle
 constexpr double kLongestCircle = 130;     // s: a standard-rate turn
 constexpr double kLongestRecentring = 25;  // s between the circles of one thermal
 constexpr double kSlowestAirspeed = 4;     // m/s
-constexpr double kSteadyClimb = 0.17;  // of the airspeed: the RMS change of climb within a circle
-constexpr double kHardestCircle = 2 * kGravity;  // m/s2 inward: a bank of 63 degrees
+constexpr double kSteadyClimb = 0.17;   // of the airspeed: the RMS change of climb within a circle
 constexpr double kFastestSoaring = 50;  // m/s; what circles faster climbs on its engine
 
 /// |v - wind| is steady, so |v|^2 = 2 v . wind + a constant, which is linear (Kasa 1976).
@@ -50,7 +49,8 @@ std::optional<Circle> fit_circle(const Knots& knots, std::size_t first, std::siz
       misfit < airspeed / 6 && pull < kHardestCircle &&
       std::sqrt(climb_squares / static_cast<double>(last - first)) < kSteadyClimb * airspeed;
   if (!(airspeed > kSlowestAirspeed && steady && closed)) return std::nullopt;
-  return Circle{first, last, during, knots[(first + last) / 2].position.y(), wind, airspeed, misfit};
+  return Circle{first, last,     during, knots[(first + last) / 2].position.y(),
+                wind,  airspeed, misfit};
 }
 
 }  // namespace
@@ -99,7 +99,9 @@ std::vector<Climb> find_climbs(const Knots& knots, std::span<const Circle> circl
     for (std::size_t i = first; i <= last; ++i) climb.wind += circles[i].wind / climb.circles;
     const double slowed = (within.front().velocity - climb.wind).squaredNorm() -
                           (within.back().velocity - climb.wind).squaredNorm();
-    if (climb.gain > std::max(slowed / (2 * kGravity), 0.0) && circles[first].airspeed < kFastestSoaring) climbs.push_back(climb);
+    if (climb.gain > std::max(slowed / (2 * kGravity), 0.0) &&
+        circles[first].airspeed < kFastestSoaring)
+      climbs.push_back(climb);
   }
   return climbs;
 }

@@ -200,7 +200,8 @@ std::vector<Sortie> sorties_of(const std::vector<Arc>& known, const std::vector<
       if (to > from && !flying) sorties.push_back({0, from, to, stood, false});
       if (to > from) sorties.back().end = to;
       // A flight that breaks off briefly, and is next seen on the ground, has landed.
-      if (to > from || (flying && from - sorties.back().end < kLongGap)) sorties.back().landed = lands;
+      if (to > from || (flying && from - sorties.back().end < kLongGap))
+        sorties.back().landed = lands;
       flying = to > from && !lands;
     };
     for (; ground != grounded.end() && ground->from <= span.to; ++ground) {

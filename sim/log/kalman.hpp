@@ -139,12 +139,14 @@ class Filter {
         take_in(at, pull);
         const State shift = at.covariance * pull;
         if (i < settled) {
-          visit(i, State{at.state.p + shift.p, at.state.v + shift.v, at.state.a + shift.a, at.state.d + shift.d});
+          visit(i, State{at.state.p + shift.p, at.state.v + shift.v, at.state.a + shift.a,
+                         at.state.d + shift.d});
         }
         over.set(samples[i].step, model);
         carry_back(pull, over);
       }
-      forecasts_.erase(forecasts_.begin(), forecasts_.end() - static_cast<std::ptrdiff_t>(end - settled));
+      forecasts_.erase(forecasts_.begin(),
+                       forecasts_.end() - static_cast<std::ptrdiff_t>(end - settled));
       first = settled;
     }
   }
@@ -205,8 +207,10 @@ class Filter {
     const Row<kAxes> zero = Row<kAxes>::Zero();
     state_ = {first->place, (second->place - first->place) / h, zero, zero};
     for (auto each = first; each != samples.begin(); --each) state_.p -= each->step * state_.v;
-    covariance_ = {.pp = vague_, .vv = vague_ / (h * h),
-                   .aa = std::min(vague_ / (h * h * h * h), kEndAcceleration), .dd = model.drift};
+    covariance_ = {.pp = vague_,
+                   .vv = vague_ / (h * h),
+                   .aa = std::min(vague_ / (h * h * h * h), kEndAcceleration),
+                   .dd = model.drift};
     forecasts_.clear();
     started_ = false;
   }
@@ -229,7 +233,7 @@ class Filter {
       const double variance =
           c.pp + 2 * c.pd + c.dd + model.white * sample.noisiness + sample.doubt;
       const Forecast<kAxes> at{x, c, sample.known ? Row<kAxes>(sample.place - x.p - x.d) : zero,
-                            sample.known ? 1 / variance : 0};
+                               sample.known ? 1 / variance : 0};
       correct(x, c, at);
       forecasts_.push_back(at);
     }
@@ -244,7 +248,8 @@ class Filter {
     return {zero, zero, -last_weight() * state_.a, zero};
   }
 
-  [[gnu::always_inline]] static void carry(State& x, Symmetric& c, const Transition& over, double jerk, double drift) {
+  [[gnu::always_inline]] static void carry(State& x, Symmetric& c, const Transition& over,
+                                           double jerk, double drift) {
     const double h = over.h;
     const double half = h * h / 2;
     x.p += h * x.v + half * x.a;

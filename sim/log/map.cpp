@@ -11,9 +11,9 @@
 namespace wingline {
 namespace {
 
-constexpr std::size_t kSurveyed = 500;      // fixes of a body, evenly spread
-constexpr double kMetresADegree = 111'200;  // of latitude
-constexpr double kPolar = 88;               // deg; from here on the cone is a plane on the pole
+constexpr std::size_t kSurveyed = 500;        // fixes of a body, evenly spread
+constexpr double kMetresADegree = 111'200;    // of latitude
+constexpr double kPolar = 88;                 // deg; from here on the cone is a plane on the pole
 constexpr double kFurthestInterpolated = 80;  // deg of latitude
 
 template <class Visit>
@@ -30,7 +30,8 @@ double step_of(const Logbook& body, int axis, std::initializer_list<double> step
   for (const double step : steps) {
     bool fits = true;
     survey(body, [&](const Vec3& place) {
-      fits = fits && !(std::abs(place[axis] - datum - step * std::rint((place[axis] - datum) / step)) >= 1e-3 * step);
+      fits = fits && !(std::abs(place[axis] - datum -
+                                step * std::rint((place[axis] - datum) / step)) >= 1e-3 * step);
     });
     if (fits) return step;
   }
@@ -46,7 +47,8 @@ class Parallels {
     for (int i = 0; i < 4; ++i) {
       Vec3& node = nodes_[i];
       double convergence = 0;
-      projection.Forward(0, (band_ + i - 1) * kBand, kNudge, node[1], node[0], convergence, node[2]);
+      projection.Forward(0, (band_ + i - 1) * kBand, kNudge, node[1], node[0], convergence,
+                         node[2]);
       node[1] /= kNudge;
     }
   }
@@ -74,7 +76,7 @@ struct Map::Cone {
   double meridian = 0;    // deg
   double northing = 0;    // m, of the origin
   double per_radius = 0;  // 1/m: the curvature of the parallel through the origin
-  double openness = 0;  // the convergence for each unit of longitude
+  double openness = 0;    // the convergence for each unit of longitude
 };
 
 Map::Map(const Log& log) {

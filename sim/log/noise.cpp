@@ -231,8 +231,7 @@ bool rescale(std::span<Sample<kAxes>> samples, const std::vector<Diagnosis>& fou
       noisiness = 1;
     }
     unsettled = unsettled || agility > kUnsettled * sample.agility ||
-                noisiness > kNoisy * sample.noisiness ||
-                sample.noisiness > kUnsettled * noisiness;
+                noisiness > kNoisy * sample.noisiness || sample.noisiness > kUnsettled * noisiness;
     sample.agility = agility;
     sample.noisiness = noisiness;
   }

@@ -119,7 +119,8 @@ void measure(Recovery& found, const std::vector<Knots>& runs, bool geodetic) {
 }
 
 /// Fills the keys, and returns the spans that they know. The knots' rates are left in true axes.
-std::vector<Arc> make_keys(std::vector<Knots>& runs, const RecoverySettings& settings, Keys& on_map, Keys& flat) {
+std::vector<Arc> make_keys(std::vector<Knots>& runs, const RecoverySettings& settings, Keys& on_map,
+                           Keys& flat) {
   std::vector<Arc> known;
   std::size_t count = 0;
   for (Knots& knots : runs) count += (knots = filled(std::move(knots))).size() + 4;

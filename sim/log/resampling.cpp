@@ -135,7 +135,9 @@ void drop_resampled(Run& fixes, const Grain& grain, Tally& tally) {
   // A height repeats by chance at the top of any climb, so only a habit of it counts.
   constexpr double kHabit = 0.1;  // of the rows
   const std::vector<bool> stale = find_stale(fixes, grain.height, height);
-  if (static_cast<double>(std::ranges::count(stale, true)) < kHabit * static_cast<double>(fixes.size())) return;
+  if (static_cast<double>(std::ranges::count(stale, true)) <
+      kHabit * static_cast<double>(fixes.size()))
+    return;
   for (std::size_t i = 0; i < fixes.size(); ++i) {
     if (stale[i]) fixes[i].position.y() = kNoHeight;
   }

@@ -232,7 +232,8 @@ void add_run(Knots knots, const Run& fixes, std::size_t run, const Channel<2>& l
     if (end - first < 2) return;
     if (end - first < kFewestResolved)
       smoothed.unresolved.push_back({knots[first].time, knots[end - 1].time});
-    smoothed.runs.push_back(end - first == knots.size() ? std::move(knots) : Knots(&knots[first], knots.data() + end));
+    smoothed.runs.push_back(end - first == knots.size() ? std::move(knots)
+                                                        : Knots(&knots[first], knots.data() + end));
   };
   const double far_level =
       std::max(kHeightDilution * level.bounds.least_break, kFarMiss * level.noise());

@@ -156,7 +156,7 @@ void add_notes(Survey& survey) {
   for (const auto& [count, why] : {std::pair{tally.malformed, " malformed"},
                                    {tally.invalid, " invalid"},
                                    {tally.zero_height, " with zero for a height"},
-{tally.repeated, " at repeated times"},
+                                   {tally.repeated, " at repeated times"},
                                    {tally.resampled, " as held or interpolated"},
                                    {tally.spikes, " as spikes"},
                                    {tally.stray, " as strays"},
@@ -174,10 +174,12 @@ void add_notes(Survey& survey) {
     for (const std::string& words : notes_on(*body.recovery)) note(words);
   }
   if (unresolved > 0) {
-    note(text("its fixes do not resolve ", std::ceil(unresolved), " s of the flight; bank and load there are only rough"));
+    note(text("its fixes do not resolve ", std::ceil(unresolved),
+              " s of the flight; bank and load there are only rough"));
   }
   if (bridged > 0) {
-    note(text(bridged, bridged > 1 ? " heights are" : " height is", " missing, stale or wrong, so the path there follows the heights either side"));
+    note(text(bridged, bridged > 1 ? " heights are" : " height is",
+              " missing, stale or wrong, so the path there follows the heights either side"));
   }
   if (gaps > 0)
     note(text("it breaks off ", gaps, gaps > 1 ? " times" : " time", "; the gaps are not valid"));

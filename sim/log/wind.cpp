@@ -105,7 +105,8 @@ std::vector<Sighting> circle_winds(const WindClues& clues) {
 std::vector<Arc> spans_of(const std::vector<Sighting>& sightings) {
   std::vector<Arc> spans;
   for (const Sighting& each : sightings) {
-    if (spans.empty() || spans.back().to < each.time - kCircleMemory / 2) spans.push_back({each.time - kCircleMemory / 2, 0});
+    if (spans.empty() || spans.back().to < each.time - kCircleMemory / 2)
+      spans.push_back({each.time - kCircleMemory / 2, 0});
     spans.back().to = each.time + kCircleMemory / 2;
   }
   return spans;
@@ -114,7 +115,8 @@ std::vector<Arc> spans_of(const std::vector<Sighting>& sightings) {
 /// There are none where the wind was `logged`, and those near circles serve only a logged airspeed.
 /// Each leg starts one part in `stagger` of the way through the last, so that the result does not
 /// depend on where in a turn a leg happens to start.
-std::vector<Leg> legs_of(const WindClues& clues, const std::vector<Arc>& logged, const std::vector<Arc>& circling, std::size_t stagger) {
+std::vector<Leg> legs_of(const WindClues& clues, const std::vector<Arc>& logged,
+                         const std::vector<Arc>& circling, std::size_t stagger) {
   const bool has_airspeed = !clues.instruments["airspeed"].empty();
   std::vector<Leg> legs;
   for (const Knots& knots : clues.runs) {
@@ -134,7 +136,10 @@ std::vector<Leg> legs_of(const WindClues& clues, const std::vector<Arc>& logged,
       const std::size_t onward = (last - first + stagger - 1) / stagger;
       const double time = (start.time + end.time) / 2;
       const bool wanted = !within(logged, time) && (has_airspeed || !within(circling, time));
-      if (wanted && flies(clues, start.time) && flies(clues, end.time) && !within(clues.unresolved, time)) {
+      const bool gentle =
+          (end.velocity - start.velocity).norm() < kHardestCircle * (end.time - start.time);
+      if (wanted && gentle && flies(clues, start.time) && flies(clues, end.time) &&
+          !within(clues.unresolved, time)) {
         legs.push_back({time, (start.position.y() + end.position.y()) / 2, start.velocity,
                         end.velocity, std::max(steepest, std::abs(end.velocity.y())),
                         static_cast<double>(onward) / static_cast<double>(last - first),
@@ -153,7 +158,8 @@ void add_sightings(std::vector<WindEvidence>& evidence, const std::vector<Sighti
   double last = -std::numeric_limits<double>::infinity();
   for (const Sighting& each : sightings) {
     if (each.time < last + kClosest) continue;
-    const double shared = std::max(kCircleMemory / (each.time - std::exchange(last, each.time)), 1.0);
+    const double shared =
+        std::max(kCircleMemory / (each.time - std::exchange(last, each.time)), 1.0);
     const double weight = 1 / (each.variance + shared * kLocalWind * kLocalWind);
     for (int axis = 0; axis < 2; ++axis)
       evidence.push_back({each.time, each.height, Level::Unit(axis), each.wind[axis], weight});
@@ -270,7 +276,8 @@ WindEstimate estimate_wind(const WindClues& clues) {
 
   // Sightings bring the field near enough for one round to do.
   const std::vector<Leg> legs =
-      clues.hovers ? std::vector<Leg>{} : legs_of(clues, spans_of(logged), spans_of(circles), sighted > 0 ? 1 : 4);
+      clues.hovers ? std::vector<Leg>{}
+                   : legs_of(clues, spans_of(logged), spans_of(circles), sighted > 0 ? 1 : 4);
   for (int round = 0; round < (sighted > 0 ? 1 : kRounds); ++round) {
     evidence.resize(sighted);
     add_legs(evidence, legs, field, clues, estimate.source);

@@ -21,9 +21,9 @@ constexpr double kCatchUp = 2.5 * kDegree;    // a row, in easing: 40 deg/s at t
 constexpr double kWingLifts = 2;              // m/s over the ground; a resting wing starts to rise
 constexpr double kWingLevel = 18;             // m/s; and is level
 constexpr double kMaxRows = 2e7;
-constexpr double kLogCoarsening = 6;  // a log is already smooth, so it needs fewer rows
+constexpr double kLogCoarsening = 6;           // a log is already smooth, so it needs fewer rows
 constexpr double kMaxLogStep = 120 * kDegree;  // between those rows
-constexpr double kMinTaxiSpeed = 2;   // m/s; the noise of a log that stands still is slower
+constexpr double kMinTaxiSpeed = 2;  // m/s; the noise of a log that stands still is slower
 
 /// What a path asks of its attitude at one row.
 struct Cue {
@@ -79,13 +79,16 @@ class Cues {
     }
     std::array<std::array<Vec3, kPart>, 4> found;
     auto& [position, velocity, nose, lift] = found;
-    const kernel::CueArrays out{position[0].data(), velocity[0].data(), nose[0].data(), lift[0].data()};
+    const kernel::CueArrays out{position[0].data(), velocity[0].data(), nose[0].data(),
+                                lift[0].data()};
     curve_.sample({times.data(), count}, [&](const auto& curve, auto part) {
       return kernel::cues(curve, attitude_, part, out);
     });
     for (std::size_t i = 0; i < count; ++i) {
-      batch_[start + i] = {times[i], position[i], velocity[i], nose[i], lift[i],
-                           world_from_axes(nose[i].normalized(), lift[i].normalized()), logged_};
+      batch_[start + i] = {times[i],    position[i],
+                           velocity[i], nose[i],
+                           lift[i],     world_from_axes(nose[i].normalized(), lift[i].normalized()),
+                           logged_};
     }
   }
 
@@ -125,8 +128,7 @@ Quat point_along(const Quat& held, const Vec3& nose) {
 }
 
 /// Nothing if the body is at a stop. Without a `held` attitude to continue from, it is upright.
-std::optional<Goal> goal_at(const Cue& cue, const std::optional<Quat>& held,
-                            double resting_bank) {
+std::optional<Goal> goal_at(const Cue& cue, const std::optional<Quat>& held, double resting_bank) {
   if (cue.grounded()) {
     if (cue.stands()) return std::nullopt;
     const double speed = cue.velocity.norm();
@@ -172,8 +174,8 @@ bool carries_on(const Goal& last, const Goal& goal, double within_step) {
 }
 
 /// Follows the goal exactly while it moves smoothly. After a gap or a jump, moves with it while
-/// closing the distance at a steady rate. Appends each row's attitude and the side of the lift, which is 0 unless
-/// the attitude is the model's own.
+/// closing the distance at a steady rate. Appends each row's attitude and the side of the lift,
+/// which is 0 unless the attitude is the model's own.
 void settle(Cues& cues, double resting_bank, std::vector<double>& rows) {
   Quat attitude = first_attitude(cues, resting_bank);
   Quat known = attitude;  // the last outside a gap, through which it is held
@@ -235,7 +237,9 @@ AttitudeGuide::AttitudeGuide(const Curve& curve, const AttitudeSettings& setting
 
   // The exact attitude is trusted only between rows that all have it, on one side of the lift.
   // The last row stands twice, for the path's last instant to mix with.
-  const auto side = [&](std::size_t row) { return rows_[std::min(row, count - 1) * kRow + kernel::kSide]; };
+  const auto side = [&](std::size_t row) {
+    return rows_[std::min(row, count - 1) * kRow + kernel::kSide];
+  };
   for (std::size_t row = 0; row < count; ++row) {
     const bool trusted = side(row) != 0 && side(std::max<std::size_t>(row, 1) - 1) == side(row) &&
                          side(row + 1) == side(row);

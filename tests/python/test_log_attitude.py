@@ -13,11 +13,12 @@ from wingline.readout import figures_at
 
 TIME = np.arange(0, 40, 0.1)
 ROLL = 360 * np.clip((TIME - 10) / 4, 0, 1)  # deg; an aileron roll, which the path does not show
-SWAY = np.sin(TIME)  # deg
+SWAY = np.sin(TIME / 2)  # deg, by which the path rises and falls
 
 
 def straight(**columns):
-    return table(TIME, np.column_stack([50 * TIME, 0 * TIME, 900 + 0 * TIME]), **columns)
+    height = 900 - 100 * np.radians(np.cos(TIME / 2))
+    return table(TIME, np.column_stack([50 * TIME, 0 * TIME, height]), **columns)
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +33,8 @@ def rolled(tmp_path_factory):
 
 def test_the_derived_datasets_keep_their_meaning(rolled):
     found = body(rolled)
-    assert np.abs(np.degrees([found.bank, found.pitch])).max() < 0.1
+    assert np.abs(np.degrees(found.bank)).max() < 0.1
+    assert np.degrees(found.pitch) == pytest.approx(SWAY, abs=0.1)
     assert np.degrees(found.heading) == pytest.approx(90)
     assert np.degrees(found.measured_pitch) == pytest.approx(4 + SWAY)
     assert np.degrees(found.measured_heading) == pytest.approx(95 + SWAY)

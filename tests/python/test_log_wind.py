@@ -88,9 +88,9 @@ def test_figure_eights(tmp_path):
 
 def test_a_logged_wind_or_airspeed_and_heading_come_first(tmp_path):
     rows, heading = cruise([0])
-    steady = np.ones(len(heading))
+    steady, blows_from = np.ones(len(heading)), np.arctan2(-WIND[0], -WIND[1])
     for columns, source in (
-        ({"wind east (m/s)": WIND[0] * steady, "wind north (m/s)": WIND[1] * steady}, LOGGED),
+        ({"wndspd (m/s)": np.hypot(9, 6) * steady, "wnddr (rad)": blows_from * steady}, LOGGED),
         ({"airspeed (m/s)": 60 * steady, "true heading (rad)": heading}, AIRSPEED),
     ):
         track = recorded(tmp_path, rows | columns, fps=1)
