@@ -15,39 +15,13 @@ using kalman::Sample;
 // All chosen, not measured.
 constexpr double kDriftResponses =
     13;  // of the body, in which a drift is forgotten: 10 s of an aircraft
-constexpr double kLeastJerk = 1e-4;        // m2/s5, so that no log is smoothed over a whole turn
-constexpr double kLeastWhite = 1e-6;       // of the variance that jerk adds in a step
-constexpr std::size_t kFewestJudged = 10;  // samples; fewer are not smoothed at all
+constexpr double kLeastJerk = 1e-4;   // m2/s5, so that no log is smoothed over a whole turn
+constexpr double kLeastWhite = 1e-6;  // of the variance that jerk adds in a step
 constexpr int kFitRounds = 30;
 constexpr double kSettled = 0.05;  // the share by which the strengths still change in a round
 constexpr double kWildest = 16;    // times what is expected; one sample can call for no more
-constexpr double kSureFault = 30;  // a gain that chance gives once in millions of samples
-constexpr double kJink =
-    3;  // m/s2; between two fixes, a body can swerve by this times the step squared
-constexpr int kLocalRounds = 8;
-constexpr double kReach = 3;           // of a neighbourhood, in units of 1 / the cut-off
-constexpr double kAgilityPrior = 0.5;  // how many disturbances the whole log's strength is worth
-constexpr double kNoisePrior = 4;
-constexpr double kNoisy = 3;       // times the whole log's variance; less may be chance
-constexpr double kUnsettled = 6;   // a neighbourhood whose strengths move by more is judged again
-constexpr double kCalmest = 0.05;  // times the whole log's jerk
-
-/// The variance that the noise can have. Fixes that are seconds apart see a tight circle as
-/// scatter, and no likelihood can tell the two apart; but a receiver does not scatter so far.
-double most_noise(double interval) {
-  constexpr double kReceiverNoise = 3;  // m
-  constexpr double kAliasing = 3;       // s between fixes: five or six to a tight circle
-  const double ratio = std::max(kAliasing / interval, 1.0);
-  const double deviation = kReceiverNoise * ratio * ratio;
-  return deviation * deviation;
-}
 
 double fifth_power(double x) { return x * x * x * x * x; }
-
-template <int kAxes>
-bool has_enough(std::span<const Sample<kAxes>> samples) {
-  return std::ranges::count(samples, true, &Sample<kAxes>::known) > 3;
-}
 
 /// A model that follows every fix, and puts the unevenness of the fixes down to all three causes.
 template <int kAxes>
@@ -125,9 +99,10 @@ Model most_likely(const std::vector<std::span<const Sample<kAxes>>>& stretches,
   return model;
 }
 
-/// The means of each `count` samples in turn.
+/// Of each `count` samples in turn, the mean of the first `width` that are known.
 template <int kAxes>
-Series<kAxes> averaged(std::span<const Sample<kAxes>> samples, std::size_t count) {
+Series<kAxes> averaged(std::span<const Sample<kAxes>> samples, std::size_t count,
+                       std::size_t width) {
   Series<kAxes> means;
   double time = 0;
   double last = 0;
@@ -143,7 +118,7 @@ Series<kAxes> averaged(std::span<const Sample<kAxes>> samples, std::size_t count
         places.setZero();
         times = known = 0;
       }
-      if (!sample.known) continue;
+      if (!sample.known || known >= static_cast<double>(width)) continue;
       places += sample.place;
       times += time;
       ++known;
@@ -154,88 +129,6 @@ Series<kAxes> averaged(std::span<const Sample<kAxes>> samples, std::size_t count
     last = times / known;
   }
   return means;
-}
-
-/// Marks the spikes and steps that each explain the surprises about them better than a manoeuvre
-/// does, and leave little unexplained. Returns whether there were any.
-template <int kAxes>
-bool mark_faults(std::span<Sample<kAxes>> samples, const std::vector<Diagnosis>& found,
-                 std::size_t reach, const NoiseBounds& bounds) {
-  constexpr double kTie = 1.02;  // at an end of a series, every explanation gains the same
-  const auto gain = [&](std::size_t i) {
-    if (!samples[i].known) return 0.0;
-    const bool can_step = i > 0 && samples[i].jump == kalman::Jump::kNone;
-    return std::max(kTie * found[i].spike.gain, can_step ? found[i].step.gain : 0);
-  };
-  bool any = false;
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    const double own = gain(i);
-    if (!(own > kSureFault) || samples[i].doubt > 0) continue;
-    const std::size_t first = i - std::min(i, reach);
-    const std::size_t end = std::min(i + 2 * reach, samples.size());
-    double rival = 0;
-    double surprises = 0;
-    for (std::size_t j = first; j < end; ++j) {
-      rival = std::max({rival, j == i ? 0 : gain(j), found[j].manoeuvre});
-      surprises += found[j].surprise;
-    }
-    const double left = (surprises - own / kTie) / static_cast<double>(kAxes * (end - first));
-    const bool is_spike = own > found[i].step.gain || i == 0;
-    const double size = (is_spike ? found[i].spike : found[i].step).size();
-    const double seconds = samples[std::max<std::size_t>(i, 1)].step;
-    if (rival > own || own < kSureFault * left || size < kJink * seconds * seconds) continue;
-    if (is_spike) {
-      samples[i].known = false;
-      samples[i].miss = size;
-    } else {
-      const bool large = size >= bounds.least_break;
-      samples[i].jump = large ? kalman::Jump::kOfPlace : kalman::Jump::kOfDrift;
-    }
-    any = true;
-    i = end;
-  }
-  return any;
-}
-
-/// Moves each sample's agility and noisiness to what its neighbourhood calls for, as far as that
-/// outweighs the whole log's. Returns whether any rose far.
-template <int kAxes>
-bool rescale(std::span<Sample<kAxes>> samples, const std::vector<Diagnosis>& found, double fade,
-             std::size_t reach, const Model& model) {
-  std::vector<Eigen::Array4d> sums(samples.size());
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    const Diagnosis& each = found[i];
-    sums[i] << samples[i].agility * each.jerk.found, each.jerk.expected,
-        samples[i].noisiness * (each.white.found + each.drift.found),
-        each.white.expected + each.drift.expected;
-  }
-  add_faded_neighbours(sums, [&](std::size_t) { return fade; });
-  const auto called_for = [&](std::size_t i) {
-    return (kAgilityPrior + std::max(sums[i][0], 0.0)) /
-           (kAgilityPrior + std::max(sums[i][1], 0.0));
-  };
-  // At an end, a bad fix cannot be told from the start of a manoeuvre. So the path there is no more
-  // agile than the whole log's, or than it is further in.
-  const std::size_t edge = std::min(2 * reach, (samples.size() - 1) / 2);
-  bool unsettled = false;
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    Sample<kAxes>& sample = samples[i];
-    const Eigen::Array4d sum = sums[i].max(0);
-    const std::size_t inside = std::clamp(i, edge, samples.size() - 1 - edge);
-    const double agility = std::clamp(called_for(i), kCalmest, std::max(called_for(inside), 1.0));
-    double noisiness = (kNoisePrior + sum[2]) / (kNoisePrior + sum[3]);
-    if (noisiness > kNoisy) {
-      const double most = most_noise(samples[std::max<std::size_t>(i, 1)].step);
-      noisiness = std::max(std::min(noisiness, most / (model.white + model.drift)), 1.0);
-    } else {
-      noisiness = 1;
-    }
-    unsettled = unsettled || agility > kUnsettled * sample.agility ||
-                noisiness > kNoisy * sample.noisiness || sample.noisiness > kUnsettled * noisiness;
-    sample.agility = agility;
-    sample.noisiness = noisiness;
-  }
-  return unsettled;
 }
 
 }  // namespace
@@ -258,20 +151,36 @@ Model fit_model(const std::vector<std::span<const Sample<kAxes>>>& stretches,
 
   // Noise that a logger has smoothed looks like motion from one fix to the next. It shows as noise
   // in means over the body's response time, so the model that smooths more is the one to believe.
+  // Where that is plainly so, means would hide some of the noise, and single fixes are tried too.
+  constexpr double kPlainlySmoothed = 2;  // times the cut-off
+  Model best = most_likely(stretches, bounds);
   const double count = std::round(
       std::min(kResponsesAMean * bounds.response / bounds.interval, known / kFewestMeans));
-  const Model direct = most_likely(stretches, bounds);
-  if (count < 2) return direct;
-  std::vector<Series<kAxes>> means;
-  means.reserve(stretches.size());
-  for (const auto samples : stretches)
-    means.push_back(averaged(samples, static_cast<std::size_t>(count)));
-  NoiseBounds slower = bounds;
-  slower.interval *= count;
-  slower.least_white /= count;
-  Model coarse = most_likely<kAxes>({means.begin(), means.end()}, slower);
-  coarse.white *= count;
-  return cut_off(coarse, bounds.interval) < cut_off(direct, bounds.interval) ? coarse : direct;
+  if (count < 2) return best;
+  for (const double width : {count, 1.0}) {
+    std::vector<Series<kAxes>> means;
+    means.reserve(stretches.size());
+    for (const auto samples : stretches)
+      means.push_back(
+          averaged(samples, static_cast<std::size_t>(count), static_cast<std::size_t>(width)));
+    NoiseBounds slower = bounds;
+    slower.interval *= count;
+    slower.least_white /= width;
+    Model coarse = most_likely<kAxes>({means.begin(), means.end()}, slower);
+    coarse.white *= count;
+    const double smoother = cut_off(best, bounds.interval) / cut_off(coarse, bounds.interval);
+    if (smoother > 1) best = coarse;
+    if (smoother < kPlainlySmoothed) break;
+  }
+  return best;
+}
+
+double most_noise(double interval) {
+  constexpr double kReceiverNoise = 3;  // m
+  constexpr double kAliasing = 3;       // s between fixes: five or six to a tight circle
+  const double ratio = std::max(kAliasing / interval, 1.0);
+  const double deviation = kReceiverNoise * ratio * ratio;
+  return deviation * deviation;
 }
 
 double cut_off(const Model& model, double interval) {
@@ -289,34 +198,7 @@ double memory_of(const Model& model, double interval) {
   return std::clamp(1 / (cut_off(model, interval) * interval), 1.0, 1e3);
 }
 
-template <int kAxes>
-void adapt(Series<kAxes>& samples, const Model& model, const NoiseBounds& bounds) {
-  // A fix is felt for only so many others, so pieces with margins can be judged apart, and only
-  // those that hold trouble need to be judged again.
-  const double memory = memory_of(model, bounds.interval);
-  const auto reach = static_cast<std::size_t>(2 * memory) + 2;
-  const std::size_t margin = 3 * reach;
-  const std::size_t length = 16 * margin;
-  const double fade = 1 - 1 / (1 + kReach * memory);
-  kalman::Filter<kAxes> filter;
-  Series<kAxes> piece;
-  for (std::size_t first = 0; first < samples.size(); first += length) {
-    const std::size_t end = std::min(first + length, samples.size());
-    const std::size_t from = first - std::min(first, margin);
-    piece.assign(&samples[from], samples.data() + std::min(end + margin, samples.size()));
-    for (int round = 0; round < kLocalRounds && piece.size() >= kFewestJudged; ++round) {
-      if (!has_enough<kAxes>(piece)) break;
-      const std::vector<Diagnosis>& found = filter.diagnose(piece, model);
-      if (2 * round < kLocalRounds && mark_faults<kAxes>(piece, found, reach, bounds)) continue;
-      if (!rescale<kAxes>(piece, found, fade, reach, model)) break;
-    }
-    std::copy_n(&piece[first - from], end - first, &samples[first]);
-  }
-}
-
 template Model fit_model<1>(const std::vector<std::span<const Sample<1>>>&, const NoiseBounds&);
 template Model fit_model<2>(const std::vector<std::span<const Sample<2>>>&, const NoiseBounds&);
-template void adapt<1>(Series<1>&, const Model&, const NoiseBounds&);
-template void adapt<2>(Series<2>&, const Model&, const NoiseBounds&);
 
 }  // namespace wingline

@@ -1,6 +1,6 @@
-// How much of what a log shows is noise and how much is motion: for the whole log, and from fix to
-// fix. Each strength is moved to where the fixes call for just as much of it as it predicts, which
-// is where it is most likely (MacKay 1992).
+// How much of what a whole log shows is noise, and how much is motion. Each strength is moved to
+// where the fixes call for just as much of it as it predicts, which is where it is most likely
+// (MacKay 1992).
 #pragma once
 
 #include "sim/log/kalman.hpp"
@@ -30,9 +30,17 @@ double cut_off(const kalman::Model& model, double interval);
 /// For about how many fixes one fix is felt.
 double memory_of(const kalman::Model& model, double interval);
 
-/// Sets each sample's agility and noisiness to what its neighbourhood calls for, ignores spikes and
-/// marks steps.
+/// The variance that the noise can have. Fixes that are seconds apart see a tight circle as
+/// scatter, and no likelihood can tell the two apart; but a receiver does not scatter so far.
+double most_noise(double interval);
+
+/// Samples that are fewer than this are not smoothed at all.
+inline constexpr std::size_t kFewestJudged = 10;
+
+/// Whether enough samples are known for the filter to be surprised by one.
 template <int kAxes>
-void adapt(Series<kAxes>& samples, const kalman::Model& model, const NoiseBounds& bounds);
+bool has_enough(std::span<const Sample<kAxes>> samples) {
+  return std::ranges::count(samples, true, &Sample<kAxes>::known) > 3;
+}
 
 }  // namespace wingline

@@ -3,7 +3,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include "sim/core/interrupt.hpp"
-#include "sim/log/noise.hpp"
+#include "sim/log/adaptation.hpp"
 #include "sim/log/statistics.hpp"
 
 namespace wingline {

@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     if (survey.duration > 2000) return 0;  // only slow
     for (const wingline::RecoveredBody& body : survey.bodies) {
       wingline::AttitudeSettings settings;
-      settings.window = survey.window;
+      settings.window = body.recovery->fidelity.window;
       settings.logged = body.recovery->circumstances;
       const wingline::Path path(body.keys, settings);
       for (const double time : path.curve().times()) {
