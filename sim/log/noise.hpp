@@ -39,8 +39,8 @@ inline constexpr std::size_t kFewestJudged = 10;
 
 /// Whether enough samples are known for the filter to be surprised by one.
 template <int kAxes>
-bool has_enough(std::span<const Sample<kAxes>> samples) {
-  return std::ranges::count(samples, true, &Sample<kAxes>::known) > 3;
+bool has_enough(std::span<const kalman::Sample<kAxes>> samples) {
+  return std::ranges::count(samples, true, &kalman::Sample<kAxes>::known) > 3;
 }
 
 }  // namespace wingline
