@@ -152,9 +152,7 @@ def derived_against_measured(flight: LoggedFlight) -> Figure:
         elif compared:
             row[1].set_axis_off()
         derived = only(flight.recorded(name) * scale, flight.judged)[near]
-        row[0].plot(
-            flight.time[near], derived, color=BLUE, linewidth=1.2, label="from the path"
-        )
+        row[0].plot(flight.time[near], derived, color=BLUE, linewidth=1.2, label="from the path")
         row[0].set(title=f"{title} ({unit})", xlabel="time (s)")
         legend_above(row[0])
     return figure

@@ -213,14 +213,34 @@ std::vector<Arc> joined(std::vector<Arc> spans) {
   return all;
 }
 
-/// Parts one run's knots where its position steps or its spline swings, and counts its fixes.
+/// Parts one run's knots where its position steps or its spline leaves the fixes, and counts its
+/// fixes.
 void add_run(Knots knots, const Run& fixes, std::size_t run, const Channel<2>& level,
              const Channel<1>& height, const Scales& scales, Smoothed& smoothed, Tally& tally) {
   constexpr double kFarMiss = 6;              // times the noise
   constexpr std::size_t kFewestResolved = 6;  // fixes; of fewer, a wrong one cannot be picked out
+  constexpr double kLost = 4;                 // times a far miss; such a knot is not kept at all
+  constexpr double kFastest = 1e4;  // m/s, and m/s2; beyond that the sums have lost their precision
+  const auto far = [&](const auto& channel) {
+    return std::max(kHeightDilution * channel.bounds.least_break, kFarMiss * channel.noise());
+  };
+  const Eigen::Array2d far_miss(far(level), far(height));
   std::vector<bool> spike(knots.size());
-  for (std::size_t i = 0; i < knots.size(); ++i)
+  std::vector<double> misses(knots.size());  // in units of a far miss
+  for (std::size_t i = 0; i < knots.size(); ++i) {
+    const Knot& knot = knots[i];
+    const Vec3 miss = fixes[i].position - knot.position;
     spike[i] = level.is_spike(run, i) || height.is_spike(run, i);
+    if (!spike[i]) {
+      misses[i] = std::max(level_part(miss).norm() / far_miss[0],
+                           has_height(fixes[i]) ? std::abs(miss.y()) / far_miss[1] : 0);
+    }
+    if (!(knot.velocity.lpNorm<1>() + knot.acceleration.lpNorm<1>() < kFastest &&
+          misses[i] < kLost)) {
+      misses[i] = kLost;
+      spike[i] = true;
+    }
+  }
   const auto keep = [&](std::size_t first, std::size_t end) {
     const auto spikes = std::count(spike.begin() + static_cast<std::ptrdiff_t>(first),
                                    spike.begin() + static_cast<std::ptrdiff_t>(end), true);
@@ -235,20 +255,14 @@ void add_run(Knots knots, const Run& fixes, std::size_t run, const Channel<2>& l
     smoothed.runs.push_back(end - first == knots.size() ? std::move(knots)
                                                         : Knots(&knots[first], knots.data() + end));
   };
-  const double far_level =
-      std::max(kHeightDilution * level.bounds.least_break, kFarMiss * level.noise());
-  const double far_height =
-      std::max(kHeightDilution * height.bounds.least_break, kFarMiss * height.noise());
   std::size_t first = 0;
   for (std::size_t i = 1; i < knots.size(); ++i) {
     const bool leaps = level.series[run][i].jump == kalman::Jump::kOfPlace ||
                        height.series[run][i].jump == kalman::Jump::kOfPlace;
     tally.leaps += leaps ? 1 : 0;
-    const Vec3 miss = fixes[i].position - knots[i].position;
-    if (leaps || swings(knots[i - 1], knots[i])) {
+    if (leaps || misses[i] == kLost || swings(knots[i - 1], knots[i])) {
       keep(std::exchange(first, i), i);
-    } else if (!spike[i] &&
-               (level_part(miss).norm() > far_level || std::abs(miss.y()) > far_height)) {
+    } else if (misses[i] > 1) {
       smoothed.unresolved.push_back(
           {knots[i - 1].time, knots[std::min(i + 1, knots.size() - 1)].time});
     } else if (is_unresolved(knots[i - 1], knots[i], scales)) {

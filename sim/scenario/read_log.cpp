@@ -8,17 +8,18 @@ constexpr std::size_t kMostLogged = 1000;  // bodies
 constexpr double kMostWindows = 4e6;       // in all paths
 constexpr double kSpansAcross = 14;        // the smallest flight is at least this many spans across
 
-/// The default wind is calm, so any other is the user's own.
-std::optional<Vec3> given_wind(const Air& air) {
+/// The default wind is calm, so any other is the user's own. A calm one is marked `wind_given`.
+std::optional<Vec3> given_wind(const Section& table, const Air& air) {
   const Vec3& wind = air.settings().wind;
-  return wind.isZero(0) ? std::nullopt : std::optional(wind);
+  const auto marked = table.find("wind_given");
+  return !wind.isZero(0) || (marked && marked->flag()) ? std::optional(wind) : std::nullopt;
 }
 
 }  // namespace
 
 Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air>& air,
                    const std::shared_ptr<Weather>& weather) {
-  const Section table = root["log"].section({"airframe", "day"});
+  const Section table = root["log"].section({"airframe", "day", "wind_given"});
   const Names types = root["airframe"].keys();
   const std::string_view type = types[table["airframe"].choice(types)];
   Airframe airframe = read_airframe(root["airframe"].section(types)[type]);
@@ -28,7 +29,7 @@ Logged read_logged(const Section& root, Log log, const std::shared_ptr<const Air
   }
   const auto day = table.find("day");
   Survey survey = survey_log(std::move(log), day ? std::optional(day->instant()) : std::nullopt,
-                             given_wind(*air));
+                             given_wind(table, *air));
 
   double extent = 0;
   double summit = 0;
