@@ -14,6 +14,7 @@ using kalman::Sample;
 
 // All chosen, not measured.
 constexpr double kSureFault = 30;  // a gain that chance gives once in millions of samples
+constexpr double kTie = 1.02;  // favours a spike at an end, where every explanation gains the same
 constexpr double kJink =
     3;  // m/s2; between two fixes, a body can swerve by this times the step squared
 constexpr int kLocalRounds = 8;
@@ -58,55 +59,60 @@ bool mark_patch(std::span<Sample<kAxes>> few, std::size_t at, double size, doubl
   return false;
 }
 
-/// Marks the spikes and steps that each explain the surprises about them better than a manoeuvre
-/// does, and leave little unexplained. Returns whether there were any.
+/// The gain of the better of a spike at sample `i` and a step just before it.
+template <int kAxes>
+double fault_gain(std::span<Sample<kAxes>> samples, const std::vector<Diagnosis>& found,
+                  std::size_t i) {
+  if (!samples[i].known) return 0;
+  const bool can_step = i > 0 && samples[i].jump == kalman::Jump::kNone;
+  return std::max(kTie * found[i].spike.gain, can_step ? found[i].step.gain : 0);
+}
+
+/// Marks a fault at sample `i` if it explains the surprises about it better than another fault or a
+/// manoeuvre does, and leaves little unexplained.
+template <int kAxes>
+bool mark_fault(std::span<Sample<kAxes>> samples, const std::vector<Diagnosis>& found,
+                std::size_t i, std::size_t reach, const Model& model, const NoiseBounds& bounds) {
+  constexpr double kClean = 10;  // times the sure gain; a less clear fault may be part of a patch
+  const double own = fault_gain(samples, found, i);
+  if (!(own > kSureFault) || samples[i].doubt > 0) return false;
+  const std::size_t first = i - std::min(i, reach);
+  const std::size_t end = std::min(i + 2 * reach, samples.size());
+  double manoeuvre = 0;
+  double surprises = 0;
+  for (std::size_t j = first; j < end; ++j) {
+    if (fault_gain(samples, found, j) > own) return false;
+    manoeuvre = std::max(manoeuvre, found[j].manoeuvre);
+    surprises += found[j].surprise;
+  }
+  const double left = (surprises - own / kTie) / static_cast<double>(kAxes * (end - first));
+  const bool is_spike = own > found[i].step.gain || i == 0;
+  const double size = (is_spike ? found[i].spike : found[i].step).size();
+  const double seconds = samples[std::max<std::size_t>(i, 1)].step;
+  if (2 * own < manoeuvre || size < kJink * seconds * seconds) return false;
+  const std::size_t from = first - std::min(first, reach);
+  const bool alone = own > manoeuvre && own > kClean * kSureFault * (left - 1);
+  if (!alone && mark_patch(samples.subspan(from, end - from), i - from, size, manoeuvre, model))
+    return true;
+  if (own < manoeuvre || own < kSureFault * left) return false;
+  if (is_spike) {
+    samples[i].known = false;
+    samples[i].miss = size;
+  } else {
+    samples[i].jump = size >= bounds.least_break ? kalman::Jump::kOfPlace : kalman::Jump::kOfDrift;
+  }
+  return true;
+}
+
+/// Returns whether there were any. The scores just after a fault are stale, so those are skipped.
 template <int kAxes>
 bool mark_faults(std::span<Sample<kAxes>> samples, const std::vector<Diagnosis>& found,
                  std::size_t reach, const Model& model, const NoiseBounds& bounds) {
-  constexpr double kClean =
-      10;  // times the sure gain; a fault that is less clear may be part of a patch
-  constexpr double kTie = 1.02;  // at an end of a series, every explanation gains the same
-  const auto gain = [&](std::size_t i) {
-    if (!samples[i].known) return 0.0;
-    const bool can_step = i > 0 && samples[i].jump == kalman::Jump::kNone;
-    return std::max(kTie * found[i].spike.gain, can_step ? found[i].step.gain : 0);
-  };
   bool any = false;
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    const double own = gain(i);
-    if (!(own > kSureFault) || samples[i].doubt > 0) continue;
-    const std::size_t first = i - std::min(i, reach);
-    const std::size_t end = std::min(i + 2 * reach, samples.size());
-    double rival = 0;
-    double manoeuvre = 0;
-    double surprises = 0;
-    for (std::size_t j = first; j < end; ++j) {
-      rival = std::max(rival, j == i ? 0 : gain(j));
-      manoeuvre = std::max(manoeuvre, found[j].manoeuvre);
-      surprises += found[j].surprise;
-    }
-    const double left = (surprises - own / kTie) / static_cast<double>(kAxes * (end - first));
-    const bool is_spike = own > found[i].step.gain || i == 0;
-    const double size = (is_spike ? found[i].spike : found[i].step).size();
-    const double seconds = samples[std::max<std::size_t>(i, 1)].step;
-    if (rival > own || 2 * own < manoeuvre || size < kJink * seconds * seconds) continue;
-    const std::size_t from = first - std::min(first, reach);
-    const bool alone = own > manoeuvre && own > kClean * kSureFault * (left - 1);
-    if (!alone && mark_patch(samples.subspan(from, end - from), i - from, size, manoeuvre, model)) {
-      any = true;
-      i = end;
-      continue;
-    }
-    if (own < manoeuvre || own < kSureFault * left) continue;
-    if (is_spike) {
-      samples[i].known = false;
-      samples[i].miss = size;
-    } else {
-      const bool large = size >= bounds.least_break;
-      samples[i].jump = large ? kalman::Jump::kOfPlace : kalman::Jump::kOfDrift;
-    }
+    if (!mark_fault(samples, found, i, reach, model, bounds)) continue;
     any = true;
-    i = end;
+    i += 2 * reach;
   }
   return any;
 }

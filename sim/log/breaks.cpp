@@ -25,11 +25,12 @@ constexpr double kLeastFault = 3;          // m; a receiver is often off by less
 constexpr double kQuickestResponse = 1.0 / 16;  // s
 
 /// The time in which the path bends by `kBend`, or an aircraft's response time if that is shorter.
-double response_of(const Run& fixes, double interval) {
+double response_of(const Run& fixes, double interval, double quickest) {
   constexpr double kBend = 0.5;  // rad
+  constexpr double kClearlyLess = 0.8;
   double best = kAircraftResponse;
-  double least_bend = std::numeric_limits<double>::infinity();
-  for (double response = kAircraftResponse;; response = std::max(response / 2, kQuickestResponse)) {
+  double least_bend = 0;
+  for (double response = kAircraftResponse;; response = std::max(response / 2, quickest)) {
     const auto stride = static_cast<std::size_t>(std::max(std::round(response / interval), 1.0));
     const auto way = [&](std::size_t i) {
       return level_part(fixes[i + stride].position - fixes[i].position);
@@ -38,11 +39,14 @@ double response_of(const Run& fixes, double interval) {
     const auto brisk = [&](const auto& value) { return quantile(sampled(0, end, value), 0.9); };
     const double bend = brisk([&](std::size_t i) { return (way(i + stride) - way(i)).norm(); }) /
                         brisk([&](std::size_t i) { return way(i).norm(); });
-    // Noise makes a path bend more as the stride shortens, and motion makes it bend less.
-    if (!(bend < 0.8 * least_bend)) break;
-    least_bend = bend;
-    best = response;
-    if (bend < kBend || stride == 1 || response == kQuickestResponse) break;
+    if (bend < kBend) return response;
+    // Motion makes a path bend less as the stride shortens, and noise does not.
+    if (response == kAircraftResponse) least_bend = std::min(bend, 1.0);
+    if (bend < kClearlyLess * least_bend) {
+      least_bend = bend;
+      best = response;
+    }
+    if (stride == 1 || response == quickest) break;
   }
   return best;
 }
@@ -261,7 +265,8 @@ Scales scales_of(const Run& fixes, const Grain& grain, bool geodetic) {
   Scales scales{grain, kAircraftResponse, kLeastFault};
   if (fixes.size() < 2) return scales;
   const auto seconds = [&](std::size_t step) { return step_time(fixes, step); };
-  scales.response = response_of(fixes, median(sampled(0, fixes.size() - 1, seconds)));
+  scales.response = response_of(fixes, median(sampled(0, fixes.size() - 1, seconds)),
+                                geodetic ? kAircraftResponse / 2 : kQuickestResponse);
   if (geodetic) return scales;
   const auto speed = [&](std::size_t step) { return step_length(fixes, step) / seconds(step); };
   const double reach = kAircraftResponse * quantile(sampled(0, fixes.size() - 1, speed), 0.9);

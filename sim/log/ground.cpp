@@ -134,6 +134,16 @@ bool is_over_its_path(const Stop& stop, const std::vector<Knots>& runs) {
   });
 }
 
+/// The height that shows a body to have left the ground. A model aeroplane may never get as far
+/// from it as a sailplane's receiver wanders.
+double clearance_of(const std::vector<Knots>& runs) {
+  Eigen::AlignedBox3d box;
+  for (const Knots& knots : runs) {
+    for (const Knot& knot : knots) box.extend(knot.position);
+  }
+  return std::clamp(box.sizes().y() / 2, kClearOfGround / 4, kClearOfGround);
+}
+
 }  // namespace
 
 bool can_hover(const std::vector<Knots>& runs) {
@@ -167,12 +177,7 @@ std::vector<Arc> find_grounded(const std::vector<Knots>& runs, bool hovers) {
     stop.at_an_end = !hovers || !is_over_its_path(stop, runs);
     if (stop.at_an_end) fields.push_back(stop.place());
   }
-  // A model aeroplane may never get as far from the ground as a sailplane's receiver wanders.
-  Eigen::AlignedBox3d box;
-  for (const Knots& knots : runs) {
-    for (const Knot& knot : knots) box.extend(knot.position);
-  }
-  const double clear = std::clamp(box.sizes().y() / 2, kClearOfGround / 4, kClearOfGround);
+  const double clear = clearance_of(runs);
   std::vector<Arc> grounded;
   for (const Stop& stop : stops) {
     if (!grounded.empty() && stop.at(stop.last).time <= grounded.back().to) continue;

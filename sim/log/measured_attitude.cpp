@@ -99,12 +99,12 @@ Soundness judge_attitude(const std::vector<Knots>& runs, const Circumstances& ci
   return sound;
 }
 
-Quat shown_orientation(const Instruments& instruments, Soundness sound, double time,
+Quat shown_orientation(const Instruments& instruments, Soundness sound, double now,
                        const Pose& derived) {
   if (!sound.bank && !sound.pitch && !sound.heading) return derived.orientation;
   const auto logged_at = [&](double at) {
     const auto angle = [&](const char* name, bool is_sound, double own) {
-      return is_sound ? faded(instruments[name], at, time, own) : own;
+      return is_sound ? faded(instruments[name], at, now, own) : own;
     };
     return world_from_body(angle("heading", sound.heading, derived.heading),
                            angle("pitch", sound.pitch, derived.pitch),
@@ -112,14 +112,14 @@ Quat shown_orientation(const Instruments& instruments, Soundness sound, double t
   };
   // Through the vertical, bank and heading both jump, so whole orientations are interpolated.
   const Gauge& lead = instruments[sound.bank ? "bank" : sound.pitch ? "pitch" : "heading"];
-  const auto [last, next] = lead.about(time);
+  const auto [last, next] = lead.about(now);
   const double step = next.time - last.time;
-  if (step == 0 || step > std::max(lead.longest_step(), kLongestHole)) return logged_at(time);
+  if (step == 0 || step > std::max(lead.longest_step(), kLongestHole)) return logged_at(now);
   const Quat from = logged_at(last.time);
   Quat turn = from.conjugate() * logged_at(next.time);
   if (turn.w() < 0) turn.coeffs() *= -1;
   const double angle = 2 * portable::atan2(turn.vec().norm(), turn.w());
-  return (from * rotation(turn.vec().normalized(), angle * (time - last.time) / step)).normalized();
+  return (from * rotation(turn.vec().normalized(), angle * (now - last.time) / step)).normalized();
 }
 
 }  // namespace wingline

@@ -19,7 +19,7 @@ Soundness judge_attitude(const std::vector<Knots>& runs, const Circumstances& ci
                          const Instruments& instruments);
 
 /// `derived`'s orientation, with each sound angle in place of its own wherever readings cover it.
-Quat shown_orientation(const Instruments& instruments, Soundness sound, double time,
+Quat shown_orientation(const Instruments& instruments, Soundness sound, double now,
                        const Pose& derived);
 
 }  // namespace wingline

@@ -136,7 +136,6 @@ Series<kAxes> averaged(std::span<const Sample<kAxes>> samples, std::size_t count
 template <int kAxes>
 Model fit_model(const std::vector<std::span<const Sample<kAxes>>>& stretches,
                 const NoiseBounds& bounds) {
-  constexpr double kResponsesAMean = 4.0 / 3;
   constexpr double kFewestMeans = 40;
   double known = 0;
   for (const auto samples : stretches) {
@@ -156,7 +155,7 @@ Model fit_model(const std::vector<std::span<const Sample<kAxes>>>& stretches,
   Model best = most_likely(stretches, bounds);
   const double count = std::round(
       std::min(kResponsesAMean * bounds.response / bounds.interval, known / kFewestMeans));
-  if (count < 2) return best;
+  if (count < 2 || !bounds.may_be_smoothed) return best;
   for (const double width : {count, 1.0}) {
     std::vector<Series<kAxes>> means;
     means.reserve(stretches.size());

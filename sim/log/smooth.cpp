@@ -5,6 +5,7 @@
 #include "sim/core/interrupt.hpp"
 #include "sim/log/adaptation.hpp"
 #include "sim/log/statistics.hpp"
+#include "sim/log/trust.hpp"
 
 namespace wingline {
 namespace {
@@ -17,7 +18,6 @@ constexpr std::size_t kMostStretches = 16;
 constexpr double kMoving = 5;             // m/s
 constexpr double kLongestHeightHole = 6;  // s that the spline bridges on its own
 constexpr double kHeightWander = 2;       // m/s by which a missing height may leave a straight line
-constexpr double kLongStep = 12;  // s; over a longer step the spline must keep near its chord
 
 struct Stretch {
   std::size_t run = 0, first = 0, count = 0;
@@ -54,6 +54,29 @@ double rounding_variance(const std::vector<std::span<const kalman::Sample<kAxes>
       changes += samples[i].place == samples[i - 1].place ? 0 : 1;
   }
   return grain * grain / 12 * std::max(std::min(fixes / changes, most_alike), 1.0);
+}
+
+/// A body can weave quickly from side to side or up and down, but it cannot surge along its path as
+/// quickly, and noise does all three. This says whether the surges of a dense log are large enough
+/// for its level wiggles, or those of its height, to be noise.
+bool wiggles_like_noise(const std::vector<Run>& runs, const std::vector<Stretch>& judged,
+                        std::size_t stride, bool height) {
+  constexpr double kAlike = 2;  // times the surges
+  std::vector<double> surges;
+  std::vector<double> wiggles;
+  for (const Stretch& each : judged) {
+    for (std::size_t i = each.first; stride > 1 && i + 4 * stride < each.first + each.count;
+         i += stride) {
+      const auto at = [&](std::size_t k) { return runs[each.run][i + k * stride].position; };
+      const Vec3 bend = at(0) - 4 * at(1) + 6 * at(2) - 4 * at(3) + at(4);
+      const Eigen::Vector2d along = level_part(at(4) - at(0)).normalized();
+      const double wiggle =
+          height ? bend.y() / kHeightDilution : bend.x() * along.y() - bend.z() * along.x();
+      surges.push_back(std::abs(level_part(bend).dot(along)));
+      if (!std::isnan(wiggle)) wiggles.push_back(std::abs(wiggle));
+    }
+  }
+  return median(std::move(wiggles)) <= kAlike * median(std::move(surges));
 }
 
 /// A spline would swing far across a long hole in the heights, so it is drawn toward a straight
@@ -117,6 +140,9 @@ struct Channel {
     const double least = std::max(scales.least_fault, 3 * grain);
     bounds = {interval, rounding_variance(stretches, grain, 2 * scales.response / interval),
               scales.response, least, kAxes == 2 ? least : kHeightDilution * least};
+    const auto stride =
+        static_cast<std::size_t>(std::round(kResponsesAMean * scales.response / interval));
+    bounds.may_be_smoothed = wiggles_like_noise(runs, judged, stride, kAxes == 1);
     model = fit_model(stretches, bounds);
   }
 
@@ -178,31 +204,6 @@ struct Channel {
   static int axis(int column) { return kAxes == 1 ? 1 : 2 * column; }
 };
 
-/// Whether the spline leaves the chord of a long step by more than a turn or a climb would.
-bool swings(const Knot& before, const Knot& after) {
-  constexpr double kLevelSwing = 0.35;  // of the chord; a half circle's is 0.5
-  constexpr double kSlack = 0.5;        // m for each second
-  const double seconds = after.time - before.time;
-  if (seconds <= kLongStep) return false;
-  const Vec3 chord = after.position - before.position;
-  return std::ranges::any_of(std::array{0.25, 0.5, 0.75}, [&](double share) {
-    const Vec3 off = between(before, after, before.time + share * seconds).position -
-                     before.position - share * chord;
-    return level_part(off).norm() > kLevelSwing * chord.norm() + kSlack * seconds ||
-           std::abs(off.y()) > std::abs(chord.y()) / 2 + chord.norm() / 100 + kSlack * seconds;
-  });
-}
-
-/// Whether the fixes fail to show what happened between two knots: they are too far apart, or they
-/// are under four to a circle.
-bool is_unresolved(const Knot& before, const Knot& after, const Scales& scales) {
-  const double seconds = after.time - before.time;
-  if (seconds > kSparse) return true;
-  const double change = (after.velocity - before.velocity).norm() * seconds;
-  return change > kHeightDilution * scales.least_fault &&
-         before.acceleration.dot(after.acceleration) < 0 && before.velocity.dot(after.velocity) < 0;
-}
-
 std::vector<Arc> joined(std::vector<Arc> spans) {
   std::ranges::sort(spans, {}, [](const Arc& span) { return std::pair(span.from, span.to); });
   std::vector<Arc> all;
@@ -213,63 +214,26 @@ std::vector<Arc> joined(std::vector<Arc> spans) {
   return all;
 }
 
-/// Parts one run's knots where its position steps or its spline leaves the fixes, and counts its
-/// fixes.
-void add_run(Knots knots, const Run& fixes, std::size_t run, const Channel<2>& level,
-             const Channel<1>& height, const Scales& scales, Smoothed& smoothed, Tally& tally) {
-  constexpr double kFarMiss = 6;              // times the noise
-  constexpr std::size_t kFewestResolved = 6;  // fixes; of fewer, a wrong one cannot be picked out
-  constexpr double kLost = 4;                 // times a far miss; such a knot is not kept at all
-  constexpr double kFastest = 1e4;  // m/s, and m/s2; beyond that the sums have lost their precision
+/// What the smoother made of each fix of one run.
+std::vector<FixVerdict> verdicts_of(const Knots& knots, const Run& fixes, std::size_t run,
+                                    const Channel<2>& level, const Channel<1>& height) {
+  constexpr double kFarMiss = 6;  // times the noise
   const auto far = [&](const auto& channel) {
     return std::max(kHeightDilution * channel.bounds.least_break, kFarMiss * channel.noise());
   };
   const Eigen::Array2d far_miss(far(level), far(height));
-  std::vector<bool> spike(knots.size());
-  std::vector<double> misses(knots.size());  // in units of a far miss
+  std::vector<FixVerdict> verdicts(knots.size());
   for (std::size_t i = 0; i < knots.size(); ++i) {
-    const Knot& knot = knots[i];
-    const Vec3 miss = fixes[i].position - knot.position;
-    spike[i] = level.is_spike(run, i) || height.is_spike(run, i);
-    if (!spike[i]) {
-      misses[i] = std::max(level_part(miss).norm() / far_miss[0],
-                           has_height(fixes[i]) ? std::abs(miss.y()) / far_miss[1] : 0);
-    }
-    if (!(knot.velocity.lpNorm<1>() + knot.acceleration.lpNorm<1>() < kFastest &&
-          misses[i] < kLost)) {
-      misses[i] = kLost;
-      spike[i] = true;
-    }
+    FixVerdict& verdict = verdicts[i];
+    verdict.spike = level.is_spike(run, i) || height.is_spike(run, i);
+    verdict.leaps = level.series[run][i].jump == kalman::Jump::kOfPlace ||
+                    height.series[run][i].jump == kalman::Jump::kOfPlace;
+    if (verdict.spike) continue;
+    const Vec3 miss = fixes[i].position - knots[i].position;
+    verdict.miss = std::max(level_part(miss).norm() / far_miss[0],
+                            has_height(fixes[i]) ? std::abs(miss.y()) / far_miss[1] : 0);
   }
-  const auto keep = [&](std::size_t first, std::size_t end) {
-    const auto spikes = std::count(spike.begin() + static_cast<std::ptrdiff_t>(first),
-                                   spike.begin() + static_cast<std::ptrdiff_t>(end), true);
-    const auto others = static_cast<int>(end - first - spikes);
-    tally.spikes += static_cast<int>(spikes);
-    while (first < end && spike[first]) ++first;
-    while (first < end && spike[end - 1]) --end;
-    (end - first < 2 ? tally.stray : tally.used) += others;
-    if (end - first < 2) return;
-    if (end - first < kFewestResolved)
-      smoothed.unresolved.push_back({knots[first].time, knots[end - 1].time});
-    smoothed.runs.push_back(end - first == knots.size() ? std::move(knots)
-                                                        : Knots(&knots[first], knots.data() + end));
-  };
-  std::size_t first = 0;
-  for (std::size_t i = 1; i < knots.size(); ++i) {
-    const bool leaps = level.series[run][i].jump == kalman::Jump::kOfPlace ||
-                       height.series[run][i].jump == kalman::Jump::kOfPlace;
-    tally.leaps += leaps ? 1 : 0;
-    if (leaps || misses[i] == kLost || swings(knots[i - 1], knots[i])) {
-      keep(std::exchange(first, i), i);
-    } else if (misses[i] > 1) {
-      smoothed.unresolved.push_back(
-          {knots[i - 1].time, knots[std::min(i + 1, knots.size() - 1)].time});
-    } else if (is_unresolved(knots[i - 1], knots[i], scales)) {
-      smoothed.unresolved.push_back({knots[i - 1].time, knots[i].time});
-    }
-  }
-  keep(first, knots.size());
+  return verdicts;
 }
 
 }  // namespace
@@ -315,8 +279,10 @@ Smoothed smooth(const std::vector<Run>& runs, const Scales& scales, Tally& tally
         height.smooth(knots);
       });
   allow_interrupt();
-  for (std::size_t run = 0; run < runs.size(); ++run)
-    add_run(std::move(knots[run]), runs[run], run, level, height, scales, smoothed, tally);
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    std::vector<FixVerdict> verdicts = verdicts_of(knots[run], runs[run], run, level, height);
+    add_trusted(std::move(knots[run]), std::move(verdicts), scales, smoothed, tally);
+  }
   smoothed.unresolved = joined(std::move(smoothed.unresolved));
   Fidelity& fidelity = smoothed.fidelity;
   fidelity.interval = interval;

@@ -224,7 +224,8 @@ struct WindSeries {
   std::vector<double> variances;
 
   [[nodiscard]] std::size_t nearest(double time) const {
-    const auto key = static_cast<std::size_t>((time - times[0]) / (times[1] - times[0]) + 0.5);
+    const auto key =
+        static_cast<std::size_t>(std::lround((time - times[0]) / (times[1] - times[0])));
     return std::min(key, times.size() - 1);
   }
 

@@ -32,7 +32,7 @@ def wandering(random: np.random.Generator) -> Flight:
         turn = random.choice([-1, 1]) * random.uniform(15, 45) * (leg % 2)
         goal = np.array([turn, random.uniform(-2, 3)])
         share = np.clip((t - now) / random.uniform(4, 7), 0, 1)
-        bank, climb = [bank, climb] + np.outer(goal - last, share**2 * (3 - 2 * share))
+        bank, climb = np.array([bank, climb]) + np.outer(goal - last, share**2 * (3 - 2 * share))
         now, last = now + random.uniform(20, 60), goal
     heading = random.uniform(0, 7) + cumulative_trapezoid(
         G * np.tan(np.radians(bank)) / airspeed, t, initial=0
@@ -146,7 +146,7 @@ def missing_heights(flight: Flight, random: np.random.Generator) -> Rows:
 
 def steps_in_position(flight: Flight, random: np.random.Generator) -> Rows:
     rows = taken(flight, random, float(random.choice([0.1, 0.5, 1])))
-    for at in (70, 170, 290) + random.uniform(0, 40, 3):
+    for at in np.array([70, 170, 290]) + random.uniform(0, 40, 3):
         rows.place[rows.true > at] += random.normal(0, random.choice([5, 30, 300]), 3)
     return rows
 

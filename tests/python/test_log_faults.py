@@ -147,6 +147,17 @@ def test_a_hard_turn_in_a_long_straight_flight_is_not_smoothed_away(tmp_path):
     assert body(track).load_factor[1230:1239] == pytest.approx(np.hypot(1, 80 / G), abs=0.4)
 
 
+@pytest.mark.parametrize("axis", [1, 2], ids=["sideways", "upward"])
+@pytest.mark.parametrize("noise", [0, 0.02])
+def test_quick_weaving_in_a_dense_log_is_not_taken_for_noise(tmp_path, axis, noise):
+    time, rate = np.arange(0, 120, 0.1), 2 * np.pi / 2.7
+    place = np.column_stack([25 * time, 0 * time, 300 + 0 * time])
+    place[:, axis] += np.sin(rate * time)
+    scatter = np.random.default_rng(0).normal(0, noise, place.shape)
+    east, up, south = body(recorded(tmp_path, table(time, place + scatter), fps=10)).position.T
+    assert rms(np.column_stack([east, -south, up]) - place) < 0.03
+
+
 @pytest.mark.parametrize(("step", "resolved"), [(3, True), (5, False)])
 def test_tight_circles_between_few_fixes_are_followed_or_marked(tmp_path, step, resolved):
     time, rate = np.arange(0.0, 600, step), 2 * np.pi / 17
