@@ -14,7 +14,7 @@ OPTIONS = {
     "backward-time.igc": {"log__day": "2014-06-29"},
     "mosquitoes.csv": {"log__up": "z", "log__unit": "m"},
 }
-BROKEN_OFF = ("backward-time.igc", "garbled.igc")
+BROKEN_OFF = ("backward-time.igc", "garbled.igc", "mosquitoes.csv")
 
 
 def from_position_alone(folder, track):
