@@ -1,5 +1,8 @@
 #include "sim/log/wind.hpp"
 
+#include <limits>
+#include <utility>
+
 #include "sim/log/statistics.hpp"
 #include "sim/log/wind_field.hpp"
 #include "sim/path/attitude.hpp"
@@ -39,14 +42,14 @@ struct Leg {
   Vec3 before, after;           // the velocities over the ground at its ends
   double steepest = 0;          // m/s, up or down
   double share = 1;             // of it that no later leg covers
-  bool circling = false;        // so that its circle has already said what it knows
+  bool circling = false;        // or near a circle, which shows the wind better
 };
 
 bool flies(const WindClues& clues, double time) { return !within(clues.grounded, time); }
 
 /// What the logger measured: the wind, or else the airspeed and the heading that give it.
 std::vector<Sighting> logged_winds(const WindClues& clues, WindSource& source) {
-  constexpr double kStep = 2;  // s
+  constexpr double kStep = 4;  // s
   const Gauge& east = clues.instruments["wind_east"];
   const Gauge& north = clues.instruments["wind_north"];
   const Gauge& airspeed = clues.instruments["airspeed"];
@@ -98,12 +101,23 @@ std::vector<Sighting> circle_winds(const WindClues& clues) {
   return found;
 }
 
+/// The times that sightings speak for.
+std::vector<Arc> spans_of(const std::vector<Sighting>& sightings) {
+  std::vector<Arc> spans;
+  for (const Sighting& each : sightings) {
+    if (spans.empty() || spans.back().to < each.time - kCircleMemory / 2)
+      spans.push_back({each.time - kCircleMemory / 2, 0});
+    spans.back().to = each.time + kCircleMemory / 2;
+  }
+  return spans;
+}
+
+/// There are none where the wind was `logged`, and those near circles serve only a logged airspeed.
 /// Each leg starts one part in `stagger` of the way through the last, so that the result does not
 /// depend on where in a turn a leg happens to start.
-std::vector<Leg> legs_of(const WindClues& clues, std::size_t stagger) {
-  std::vector<Arc> circling;
-  circling.reserve(clues.circles.size());
-  for (const Circle& circle : clues.circles) circling.push_back(circle.during);
+std::vector<Leg> legs_of(const WindClues& clues, const std::vector<Arc>& logged,
+                         const std::vector<Arc>& circling, std::size_t stagger) {
+  const bool has_airspeed = !clues.instruments["airspeed"].empty();
   std::vector<Leg> legs;
   for (const Knots& knots : clues.runs) {
     for (std::size_t first = 0; first + 1 < knots.size();) {
@@ -121,7 +135,11 @@ std::vector<Leg> legs_of(const WindClues& clues, std::size_t stagger) {
       const Knot& end = knots[last];
       const std::size_t onward = (last - first + stagger - 1) / stagger;
       const double time = (start.time + end.time) / 2;
-      if (flies(clues, start.time) && flies(clues, end.time) && !within(clues.unresolved, time)) {
+      const bool wanted = !within(logged, time) && (has_airspeed || !within(circling, time));
+      const bool gentle =
+          (end.velocity - start.velocity).norm() < kHardestCircle * (end.time - start.time);
+      if (wanted && gentle && flies(clues, start.time) && flies(clues, end.time) &&
+          !within(clues.unresolved, time)) {
         legs.push_back({time, (start.position.y() + end.position.y()) / 2, start.velocity,
                         end.velocity, std::max(steepest, std::abs(end.velocity.y())),
                         static_cast<double>(onward) / static_cast<double>(last - first),
@@ -136,10 +154,12 @@ std::vector<Leg> legs_of(const WindClues& clues, std::size_t stagger) {
 /// The field holds what lasts, and what one place departs from it by is shared by the sightings
 /// there, so those that are close in time count for less each.
 void add_sightings(std::vector<WindEvidence>& evidence, const std::vector<Sighting>& sightings) {
-  for (std::size_t i = 0; i < sightings.size(); ++i) {
-    const Sighting& each = sightings[i];
-    const double apart = i > 0 ? each.time - sightings[i - 1].time : kCircleMemory;
-    const double shared = std::max(kCircleMemory / apart, 1.0);
+  constexpr double kClosest = 30;  // s between those that are used
+  double last = -std::numeric_limits<double>::infinity();
+  for (const Sighting& each : sightings) {
+    if (each.time < last + kClosest) continue;
+    const double shared =
+        std::max(kCircleMemory / (each.time - std::exchange(last, each.time)), 1.0);
     const double weight = 1 / (each.variance + shared * kLocalWind * kLocalWind);
     for (int axis = 0; axis < 2; ++axis)
       evidence.push_back({each.time, each.height, Level::Unit(axis), each.wind[axis], weight});
@@ -204,7 +224,8 @@ struct WindSeries {
   std::vector<double> variances;
 
   [[nodiscard]] std::size_t nearest(double time) const {
-    const auto key = static_cast<std::size_t>((time - times[0]) / (times[1] - times[0]) + 0.5);
+    const auto key =
+        static_cast<std::size_t>(std::lround((time - times[0]) / (times[1] - times[0])));
     return std::min(key, times.size() - 1);
   }
 
@@ -230,17 +251,18 @@ struct WindSeries {
 }  // namespace
 
 WindEstimate estimate_wind(const WindClues& clues) {
-  const Arc during{clues.path.start(), clues.path.end()};
+  const Arc during{clues.path.front().time, clues.path.back().time};
   const double steps = std::ceil((during.to - during.from) / kKeyStep);
   WindSeries series;
   std::vector<double> heights;
-  for (std::size_t key = 0; key <= static_cast<std::size_t>(steps); ++key)
+  auto near = clues.path.begin();
+  for (std::size_t key = 0; key <= static_cast<std::size_t>(steps); ++key) {
     series.times.push_back(mix(during.from, during.to, static_cast<double>(key) / steps));
-  std::vector<Vec3> places(series.times.size());
-  clues.path.positions(series.times, places[0].data());
-  const auto [lowest, highest] =
-      std::ranges::minmax(places, {}, [](const Vec3& at) { return at.y(); });
-  WindField field(during, lowest.y(), highest.y());
+    while (near->time < series.times.back() && near + 1 != clues.path.end()) ++near;
+    heights.push_back(near->position.y());
+  }
+  const auto [lowest, highest] = std::ranges::minmax(heights);
+  WindField field(during, lowest, highest);
 
   WindEstimate estimate;
   const std::vector<Sighting> logged = logged_winds(clues, estimate.source);
@@ -255,7 +277,8 @@ WindEstimate estimate_wind(const WindClues& clues) {
 
   // Sightings bring the field near enough for one round to do.
   const std::vector<Leg> legs =
-      clues.hovers ? std::vector<Leg>{} : legs_of(clues, sighted > 0 ? 1 : 4);
+      clues.hovers ? std::vector<Leg>{}
+                   : legs_of(clues, spans_of(logged), spans_of(circles), sighted > 0 ? 1 : 4);
   for (int round = 0; round < (sighted > 0 ? 1 : kRounds); ++round) {
     evidence.resize(sighted);
     add_legs(evidence, legs, field, clues, estimate.source);
@@ -263,17 +286,17 @@ WindEstimate estimate_wind(const WindClues& clues) {
     field.fit(evidence);
   }
 
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    series.winds.push_back(field.at(series.times[i], places[i].y()));
-    series.variances.push_back(field.variance(series.times[i], places[i].y()) +
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    series.winds.push_back(field.at(series.times[i], heights[i]));
+    series.variances.push_back(field.variance(series.times[i], heights[i]) +
                                2 * kLocalWind * kLocalWind);
   }
   series.draw_toward(circles, kCircleMemory);
   series.draw_toward(logged, kLoggedMemory);
 
-  for (std::size_t i = 0; i < places.size(); ++i) {
+  for (std::size_t i = 0; i < heights.size(); ++i) {
     const std::size_t before = i - std::min<std::size_t>(i, 1);
-    const std::size_t after = std::min(i + 1, places.size() - 1);
+    const std::size_t after = std::min(i + 1, heights.size() - 1);
     const Level rate =
         (series.winds[after] - series.winds[before]) / (series.times[after] - series.times[before]);
     const Level& wind = series.winds[i];
@@ -288,9 +311,9 @@ WindEstimate estimate_wind(const WindClues& clues) {
   return estimate;
 }
 
-WindEstimate given_wind(const Vec3& wind, const Curve& path) {
-  return {{{path.start(), wind, Vec3::Zero()}, {path.end(), wind, Vec3::Zero()}},
-          {{path.start(), 0}, {path.end(), 0}},
+WindEstimate given_wind(const Vec3& wind, Arc during) {
+  return {{{during.from, wind, Vec3::Zero()}, {during.to, wind, Vec3::Zero()}},
+          {{during.from, 0}, {during.to, 0}},
           0,
           WindSource::kGiven};
 }
