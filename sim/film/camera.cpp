@@ -36,7 +36,7 @@ Placed place(const CameraPoint& point, const Cast& cast, double time, double eas
   if (point.body) {
     const Pose pose = steadied(cast, *point.body, time, point.steady);
     placed.position = pose.position;
-    if (point.axes == Axes::kBody) placed.world_from_axes = pose.orientation;
+    if (point.axes == Axes::kBody) placed.world_from_axes = cast.shown(*point.body, time);
     if (point.axes == Axes::kHeading) placed.world_from_axes = world_from_body(pose.heading, 0, 0);
   }
   const Vec3 offset = mix(point.offset[0], point.offset[1], eased);

@@ -47,6 +47,14 @@ Pose Cast::pose(std::size_t body, double time) const {
   return pose;
 }
 
+Quat Cast::shown(std::size_t body, double time) const {
+  const Recovery* log = aircraft.empty() ? nullptr : aircraft[body].recovery();
+  if (log == nullptr) return pose(body, time).orientation;
+  const Pose derived = aircraft[body].pose(log->held(time));
+  const double convergence = map != nullptr ? map->convergence(derived.position) : 0;
+  return rotation(Vec3::UnitY(), convergence) * log->shown(time, derived);
+}
+
 double Cast::ground(std::size_t body, double time) const {
   const Recovery* log = aircraft.empty() ? nullptr : aircraft[body].recovery();
   return log != nullptr ? log->ground(time) : 0;

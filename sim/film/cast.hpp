@@ -39,6 +39,9 @@ struct Cast {
   /// which for a log are those of its map.
   [[nodiscard]] Pose pose(std::size_t body, double time) const;
 
+  /// The orientation in which it is drawn: that of `pose`, or the one that its log measured.
+  [[nodiscard]] Quat shown(std::size_t body, double time) const;
+
   /// The altitude at which to draw the ground under a body.
   [[nodiscard]] double ground(std::size_t body, double time) const;
 

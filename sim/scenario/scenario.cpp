@@ -191,7 +191,12 @@ Film load_film(const std::string& source, const LoadOptions& options) {
 Film load_film(Log log, const LoadOptions& options) {
   const std::filesystem::path source = log.source;
   const toml::value<std::string> title(legible(source.stem().string()));
-  toml::table document = parse_document(text("[log]\n[film]\ntitle = ", title), log.source);
+  // A calm that the user gives looks like the default, so the scenario says which it is.
+  const bool wind_given = std::ranges::any_of(
+      options.overrides, [](const Override& change) { return change.key.starts_with("air.wind"); });
+  toml::table document = parse_document(
+      text("[log]\n", wind_given ? "wind_given = true\n" : "", "[film]\ntitle = ", title),
+      log.source);
   Film film = build_film(complete_document(std::move(document), {}, options), std::move(log));
   film.source = source;
   refuse_idle_overrides(film, options.overrides);

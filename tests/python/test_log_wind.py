@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from tests.python.conftest import ROOT
 from tests.python.flights import G
-from tests.python.logs import body, degrees_between, recorded, rms, table
+from tests.python.logs import body, degrees_between, recorded, rms, statuses, table
 
 CASES = ROOT / "tests/cases/logs"
 NONE, COURSE, CIRCLES, AIRSPEED, LOGGED, GIVEN = range(6)
@@ -111,6 +111,12 @@ def test_a_given_wind_is_obeyed(tmp_path):
     assert (source_of(track), wind_errors(track, [25, 0, 0]).max()) == (GIVEN, 0)
     assert np.degrees(body(track).heading) == pytest.approx(270, abs=0.1)
     assert not body(track).on_ground.any()
+
+
+def test_a_given_calm_is_obeyed_too(tmp_path):
+    track = recorded(tmp_path, CASES / "figure-eights.igc", air__wind=[0, 0, 0])
+    assert (source_of(track), np.abs(body(track).wind).max()) == (GIVEN, 0)
+    assert statuses(track)["determinism"] == "pass"
 
 
 @pytest.mark.parametrize("seed", range(3))
