@@ -44,7 +44,7 @@ FORMATS = (
     Format(
         "ArduPilot's DataFlash",
         (".bin",),
-        rb"\xa3\x95\x80\x80YFMT|\AFMT, ?128,",
+        rb"FMT(?:(?<=\xa3\x95\x80\x80YFMT)|(?<=\AFMT), ?128,)",
         _module("dataflash"),
     ),
     Format("MAVLink", (".tlog",), rb"(?s)\A\x00[\x03-\x08].{6}[\xfd\xfe]", _module("tlog")),
