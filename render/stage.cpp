@@ -259,7 +259,7 @@ Moment Stage::moment(std::size_t frame, const std::optional<Viewpoint>& viewpoin
   }
   Moment now;
   now.frame = frame;
-  now.time = static_cast<double>(frame) / fps();
+  now.time = track_.time_of(0) + static_cast<double>(frame) / fps();
   frame = std::min(frame, frame_count() - 1);
   now.camera = camera(frame);
   now.camera_velocity = camera_velocity(frame);

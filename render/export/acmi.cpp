@@ -35,17 +35,28 @@ void append_state(std::string& line, const Sample& at, bool airspeed) {
   if (airspeed) append_number(line += ",TAS=", at.airspeed, 2);
 }
 
+/// What is said of each body as it appears. Tacview chooses its shape by its Name, which is
+/// therefore its make and model.
+std::vector<std::string> introductions(const Source& source) {
+  const std::string types = source.stage().cast() + "/type";
+  const std::vector<std::string> models = source.track().texts(types);
+  if (models.size() != source.names().size()) source.track().refuse(types, "has the wrong shape");
+  const char* type = source.stage().outlines().empty() ? "Air+Minor" : "Air+FixedWing";
+  std::vector<std::string> all;
+  for (std::size_t body = 0; body < models.size(); ++body) {
+    all.push_back(text(models[body].empty() ? "" : ",Name=", escaped(models[body]),
+                       ",CallSign=", escaped(source.names()[body]), ",Type=", type));
+  }
+  return all;
+}
+
 }  // namespace
 
 void write_acmi(const Source& source, Outlet& out) {
   const std::size_t count = source.names().size();
   const bool airspeed = source.stage().traits().empty();
-  const char* type = source.stage().outlines().empty() ? "Air+Minor" : "Air+FixedWing";
   const std::vector<std::vector<Frames>> presence = source.presence();
-  // Tacview chooses a body's shape by its Name, which is therefore its make and model.
-  const std::string types = source.stage().cast() + "/type";
-  const std::vector<std::string> models = source.track().texts(types);
-  if (models.size() != count) source.track().refuse(types, "has the wrong shape");
+  const std::vector<std::string> introduced = introductions(source);
   std::vector<std::string> ids;
   std::size_t lines = 0;
   for (const std::vector<Frames>& spans : presence) {
@@ -74,10 +85,7 @@ void write_acmi(const Source& source, Outlet& out) {
           block += text("0,Event=LeftArea|", ids[body], "|\n-", ids[body], "\n");
         if (frame >= span.first + span.count) continue;
         append_state(block += ids[body], samples[row * count + body], airspeed);
-        if (frame == span.first) {
-          if (!models[body].empty()) block += ",Name=" + escaped(models[body]);
-          block += text(",CallSign=", escaped(source.names()[body]), ",Type=", type);
-        }
+        if (frame == span.first) block += introduced[body];
         block += '\n';
       }
     }));

@@ -35,9 +35,7 @@ class Source {
   [[nodiscard]] const Earth& earth() const { return earth_; }
   [[nodiscard]] bool geodetic() const { return track().has("/aircraft/latitude"); }
   [[nodiscard]] std::size_t frame_count() const { return frame_count_; }
-  [[nodiscard]] double time(std::size_t frame) const {
-    return static_cast<double>(frame) / track().header().fps;
-  }
+  [[nodiscard]] double time(std::size_t frame) const { return track().time_of(frame); }
 
   /// Visits every frame, in runs that are short enough to hold the bodies and `extras` more.
   void for_each_run(const std::function<void(Frames)>& visit, std::size_t extras = 0) const;

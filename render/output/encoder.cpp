@@ -14,12 +14,14 @@ std::vector<std::string> encoding(Size size, const Quality& quality, double fps)
   if (size.width % 2 != 0 || size.height % 2 != 0) {
     throw Error("the picture is ", size.width, "x", size.height, "; H.264 needs even sides");
   }
+  // From ffmpeg 7.1 on, the encoder takes the colour tags from the frames and not the options.
+  const char* filters =
+      "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+      "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
   // clang-format off
   return {"-f", "rawvideo", "-pix_fmt", "rgb0", "-s", text(size.width, "x", size.height),
           "-r", text(fps), "-i", "pipe:0",
-          "-vf", "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
-                 // From ffmpeg 7.1 on, the encoder takes these from the frames and not the options.
-                 "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
+          "-vf", filters,
           "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
           "-c:v", "libx264", "-preset", std::string(quality.preset),
           "-crf", text(quality.compression),

@@ -8,12 +8,14 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/interrupt.hpp"
+#include "sim/path/zero_g.hpp"
 
 namespace wingline {
 namespace {
 
 // All chosen, not measured.
 constexpr double kRowsPerWindow = 12;
+constexpr double kBriefWindow = 1.0 / 6;      // of the usual one
 constexpr double kMinLift = 0.15 * kGravity;  // m/s2; any weaker and its direction is noise
 constexpr double kMinSpeed = 0.2;             // m/s; likewise
 constexpr double kMaxStep = 30 * kDegree;     // between rows; more is a jump, to be eased over
@@ -31,6 +33,7 @@ struct Cue {
   Vec3 position, velocity, nose, lift;
   Quat lifted;  // the body along `nose` with its up axis along `lift`, where neither is null
   const Circumstances* logged = nullptr;
+  bool bridged = false;  // it passes through 0 g, and `lift` stands for the wing's up axis
 
   [[nodiscard]] bool grounded() const {
     if (logged != nullptr) return within(logged->grounded, time);
@@ -65,9 +68,28 @@ class Cues {
   void fill(std::size_t first) {
     allow_interrupt();
     first_ = first;
-    batch_.resize(std::min(kBatch, count_ - first));
+    // A pass through 0 g is found from the rows about it, so such a path is taken in one batch.
+    const bool may_push = logged_ == nullptr && !attitude_.coordinated;
+    batch_.resize(may_push ? count_ - first : std::min(kBatch, count_ - first));
+    brief_lift_.resize(may_push ? batch_.size() : 0);
     tbb::parallel_for(std::size_t{0}, (batch_.size() + kPart - 1) / kPart,
                       [&](std::size_t part) { fill_part(part * kPart); });
+    if (may_push) bridge();
+  }
+
+  void bridge() {
+    std::vector<Vec3> lift(batch_.size());
+    std::vector<Vec3> nose(batch_.size());
+    std::ranges::transform(batch_, lift.begin(), &Cue::lift);
+    std::ranges::transform(batch_, nose.begin(), &Cue::nose);
+    const std::vector<bool> bridged = bridge_zero_g(
+        lift, brief_lift_, nose, static_cast<std::size_t>(kRowsPerWindow / 2), kMinLift);
+    for (std::size_t row = 0; row < batch_.size(); ++row) {
+      if (!bridged[row]) continue;
+      batch_[row].bridged = true;
+      batch_[row].lift = lift[row];
+      batch_[row].lifted = world_from_axes(nose[row].normalized(), lift[row].normalized());
+    }
   }
 
   void fill_part(std::size_t start) {
@@ -81,9 +103,18 @@ class Cues {
     auto& [position, velocity, nose, lift] = found;
     const kernel::CueArrays out{position[0].data(), velocity[0].data(), nose[0].data(),
                                 lift[0].data()};
-    curve_.sample({times.data(), count}, [&](const auto& curve, auto part) {
-      return kernel::cues(curve, attitude_, part, out);
-    });
+    const auto read = [&](double window) {
+      kernel::AttitudeTable attitude = attitude_;
+      attitude.window = window;
+      curve_.sample({times.data(), count}, [&](const auto& curve, auto part) {
+        return kernel::cues(curve, attitude, part, out);
+      });
+    };
+    if (!brief_lift_.empty()) {
+      read(attitude_.window * kBriefWindow);
+      std::copy_n(lift.data(), count, &brief_lift_[start]);
+    }
+    read(attitude_.window);
     for (std::size_t i = 0; i < count; ++i) {
       batch_[start + i] = {times[i],    position[i],
                            velocity[i], nose[i],
@@ -98,6 +129,7 @@ class Cues {
   std::size_t count_;
   std::size_t first_ = 0;  // of the batch
   std::vector<Cue> batch_;
+  std::vector<Vec3> brief_lift_;  // of the batch, over a much shorter window
 };
 
 enum class Regime {
@@ -205,7 +237,7 @@ void settle(Cues& cues, double resting_bank, std::vector<double>& rows) {
     if (!lost) known = attitude;
     std::array<double, 1 << kernel::kGuideShift> numbers{};
     std::copy_n(attitude.coeffs().data(), 4, numbers.data());
-    numbers[kernel::kSide] = goal && on_goal ? goal->side : 0;
+    numbers[kernel::kSide] = goal && on_goal && !cue.bridged ? goal->side : 0;
     rows.insert(rows.end(), numbers.begin(), numbers.end());
     last = goal;
   }

@@ -8,7 +8,9 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   const std::string_view content(bytes, size);
   try {
-    const auto parse = content.starts_with('<') ? wingline::parse_gpx : wingline::parse_igc;
+    const auto parse = content.starts_with("<k")  ? wingline::parse_kml
+                       : content.starts_with('<') ? wingline::parse_gpx
+                                                  : wingline::parse_igc;
     const wingline::Survey survey = wingline::survey_log(parse(content, "fuzz"), std::nullopt);
     if (survey.duration > 2000) return 0;  // only slow
     for (const wingline::RecoveredBody& body : survey.bodies) {
