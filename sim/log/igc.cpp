@@ -173,6 +173,7 @@ class Reader {
     }
     choose_altitude();
     scale_loads();
+    std::erase_if(body_.measured, [](const auto& each) { return each.second.empty(); });
     orient_pitch(body_, true);
     log_.dated = clock_.dated();
     if (!log_.dated) log_.notes.emplace_back("it has no date (HFDTE), so only its clock is known");
@@ -205,12 +206,8 @@ class Reader {
     heading_ = airspeed_.width > 0 ? find("hdt") : Extension{};
   }
 
-  void keep(std::string_view instrument, double time, double value) {
-    if (!std::isfinite(value)) return;
-    auto found = body_.measured.find(instrument);
-    if (found == body_.measured.end())
-      found = body_.measured.try_emplace({instrument.begin(), instrument.end()}).first;
-    found->second.push_back({time, value});
+  static void keep(std::vector<Reading>& readings, double time, double value) {
+    if (std::isfinite(value)) readings.push_back({time, value});
   }
 
   /// V marks either a fix in two dimensions or none at all. With none, a logger repeats its last
@@ -254,14 +251,14 @@ class Reader {
     pressures_.push_back(std::isnan(pressure) ? 0 : pressure);
 
     const double roll = roll_.whole(line);
-    if (std::abs(roll) <= 180) keep("bank", time, roll * kDegree);
+    if (std::abs(roll) <= 180) keep(banks_, time, roll * kDegree);
     const double pitch = pitch_.whole(line);
-    if (std::abs(pitch) <= 90) keep("pitch", time, pitch * kDegree);
+    if (std::abs(pitch) <= 90) keep(pitches_, time, pitch * kDegree);
     const double heading = heading_.decimal(line, 3);
-    if (heading >= 0 && heading <= 360) keep("heading", time, heading * kDegree);
+    if (heading >= 0 && heading <= 360) keep(headings_, time, heading * kDegree);
     const double load = load_.whole(line);
-    if (load != -999) keep("load_factor", time, load);
-    keep("airspeed", time, airspeed_.decimal(line, 3) * kKmh);
+    if (load != -999) keep(loads_, time, load);
+    keep(airspeeds_, time, airspeed_.decimal(line, 3) * kKmh);
   }
 
   void read_wind(std::string_view line) {
@@ -269,8 +266,8 @@ class Reader {
     const double speed = wind_speed_.decimal(line, 3) * kKmh;
     const double from = wind_from_.decimal(line, 3) * kDegree;
     if (std::isnan(time + speed + from)) return;
-    keep("wind_east", time, -speed * portable::sin(from));
-    keep("wind_north", time, -speed * portable::cos(from));
+    keep(east_winds_, time, -speed * portable::sin(from));
+    keep(north_winds_, time, -speed * portable::cos(from));
   }
 
   /// The satellites' altitude, with the barometer's changes wherever it is dead or stuck.
@@ -309,18 +306,24 @@ class Reader {
 
   /// Makers put the decimal point of g where they like. Most of any flight is near 1 g.
   void scale_loads() {
-    const auto found = body_.measured.find("load_factor");
-    if (found == body_.measured.end()) return;
+    if (loads_.empty()) return;
     double mean = 0;
-    for (const Reading& each : found->second) mean += each.value;
-    mean /= static_cast<double>(found->second.size());
+    for (const Reading& each : loads_) mean += each.value;
+    mean /= static_cast<double>(loads_.size());
     double scale = 1;
     while (mean > 4 * scale) scale *= 10;
-    for (Reading& each : found->second) each.value /= scale;
+    for (Reading& each : loads_) each.value /= scale;
   }
 
   Log log_;
   Logbook body_{"Flight", {}, {}};
+  std::vector<Reading>& banks_ = body_.measured["bank"];
+  std::vector<Reading>& pitches_ = body_.measured["pitch"];
+  std::vector<Reading>& headings_ = body_.measured["heading"];
+  std::vector<Reading>& loads_ = body_.measured["load_factor"];
+  std::vector<Reading>& airspeeds_ = body_.measured["airspeed"];
+  std::vector<Reading>& east_winds_ = body_.measured["wind_east"];
+  std::vector<Reading>& north_winds_ = body_.measured["wind_north"];
   std::vector<double> pressures_;  // m, [fix]
   Clock clock_;
   std::string_view last_position_;

@@ -1,5 +1,7 @@
 #include "sim/track/migration.hpp"
 
+#include <cmath>
+
 #include "sim/core/bird_state.hpp"
 #include "sim/core/earth.hpp"
 #include "sim/core/film_state.hpp"
@@ -24,13 +26,14 @@ class Migration {
     const auto first = std::get<0>(Record::fields());
     if (!track_.has(group + "/" + first.name)) return;
     std::vector<std::size_t> axes = track_.shape(group + "/" + first.name);
-    if (kWidth < ValueOf < decltype(first) >>> 1 && !axes.empty()) axes.pop_back();
+    using First = ValueOf<decltype(first)>;
+    if (kWidth<First> != 1 && !axes.empty()) axes.pop_back();
     for_each_field<Record>([&](const auto& field) {
       using T = ValueOf<decltype(field)>;
       if (field.since <= track_.header().version) return;
       DefaultDataset& added = datasets[group + "/" + field.name];
       added = {kStorageOf<T>, field.units, axes, std::vector<double>(kWidth<T>)};
-      if (kWidth < T >> 1) added.shape.push_back(kWidth<T>);
+      if (kWidth<T> != 1) added.shape.push_back(kWidth<T>);
       flatten(Record{}.*field.member, added.value.data());
     });
   }
@@ -39,6 +42,12 @@ class Migration {
   void texts(int since, const std::string& path, const std::string& axis) {
     if (since <= track_.header().version || !track_.has(axis)) return;
     datasets[path] = {Storage::kText, "1", track_.shape(axis), {}};
+  }
+
+  /// Numbers that are not known, in the shape of another dataset, if the track has that one.
+  void unknown(int since, const std::string& path, const char* units, const std::string& like) {
+    if (since <= track_.header().version || !track_.has(like)) return;
+    datasets[path] = {Storage::kReal, units, track_.shape(like), {std::nan("")}};
   }
 
   std::map<std::string, DefaultDataset> datasets;
@@ -57,6 +66,8 @@ std::map<std::string, DefaultDataset> datasets_added_since(const TrackReader& tr
   migration.table<GliderState>("/aircraft");
   migration.table<Outline>("/aircraft/outline");
   migration.table<Fidelity>("/aircraft/fidelity");
+  if (track.has("/log/origin"))
+    migration.unknown(2, "/aircraft/wind_uncertainty", "m/s", "/aircraft/speed");
   migration.table<Tally>("/log/tally");
   migration.table<Sortie>("/log/flights");
   migration.table<Climb>("/log/thermals");

@@ -15,7 +15,7 @@ def best(work, calls=1, repeats=7):
 MEASURE = """
 import resource, subprocess, sys, time
 began = time.perf_counter()
-assert subprocess.run(sys.argv[1:], capture_output=True).returncode in (0, 1)
+assert subprocess.run(sys.argv[1:], capture_output=True).returncode in (0, 1, 3)
 print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 

@@ -8,6 +8,8 @@ import pytest
 
 import wingline
 from tests.python.conftest import CASES, ROOT
+from tests.python.flights import soaring
+from tests.python.logs import rms
 
 FIXTURES = ROOT / "tests/fixtures/version-1"
 
@@ -36,15 +38,22 @@ def test_a_track_and_its_source_open_whole(kind, tmp_path):
         wingline.export(track, tmp_path / f"old.{ending}")
     film = wingline.load(FIXTURES / ("log.igc" if kind == "log" else f"{kind}.toml"))
     assert (film.names, film.frame_count) == (track.names, track.frame_count)
-    assert film[film.names[0]].position(track.time) == pytest.approx(
-        track[film.names[0]].position, abs=0.05
-    )
+    again, then = film[film.names[0]].position(track.time), track[film.names[0]].position
+    if kind == "log":
+        # Its path is an estimate, which a later release may change but must not make worse.
+        truth = soaring(round(track.duration), 0.05)
+        heights = np.interp(track.time, truth.time, truth.up)
+        assert rms(again[:, 1] - heights) <= rms(then[:, 1] - heights) < 0.3
+    else:
+        assert again == pytest.approx(then, abs=0.05)
 
     # What has been added since reads as its default, in the shape that a new track has.
     film.record(path)
     new = wingline.open(path)
     for name in (name for name in new.datasets if name.startswith(f"/{new.kind}/")):
         assert (track.read(name).shape, track.units(name)) == (new.shape(name), new.units(name))
+    if kind == "log":
+        assert np.array_equal(track.read("/log/fixes/place"), new.read("/log/fixes/place"))
     assert set(track.listed(f"/{track.kind}/type")) == {""}
 
 
