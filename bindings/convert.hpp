@@ -33,7 +33,11 @@ inline std::span<const double> span_of(const Numbers& array) {
 
 /// Numbers are seconds already. NumPy's durations are converted from their own unit.
 inline Numbers seconds_in(const py::handle& times) {
-  py::object given = py::array::ensure(times);
+  // NumPy would make an object of each number in a range.
+  py::object given = PyRange_Check(times.ptr())
+                         ? py::module_::import("numpy").attr("arange")(
+                               times.attr("start"), times.attr("stop"), times.attr("step"))
+                         : py::array::ensure(times);
   const char kind = given ? given.cast<py::array>().dtype().kind() : '?';
   if (kind == 'm') given = given / py::module_::import("numpy").attr("timedelta64")(1, "s");
   if (kind != '?' && kind != 'M') {

@@ -136,7 +136,7 @@ class LoggedFlight(Flight):
     @cached_property
     def wind_uncertainty(self) -> Series:
         """m/s. An older track knows only its circles, and without any it knows nothing."""
-        if "/aircraft/wind_uncertainty" in self.track.datasets:
+        if self.track.format_version > 1:
             return self.recorded("wind_uncertainty")
         return np.full(len(self.time), 0 if self.fidelity("circles") else np.inf)
 

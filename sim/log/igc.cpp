@@ -20,7 +20,8 @@ constexpr double kKmh = 1 / 3.6;           // m/s
 constexpr std::size_t kFixesIn2d = 10;     // chosen: this many in a row that move are not stale
 
 /// `width` digits, the first of which may be a sign; NaN if they are not all there.
-double number(std::string_view line, std::size_t first, std::size_t width) {
+[[gnu::always_inline]] inline double number(std::string_view line, std::size_t first,
+                                            std::size_t width) {
   if (width == 0 || first + width > line.size()) return kMissing;
   const bool sign = width > 1 && (line[first] == '-' || line[first] == '+');
   std::int64_t value = 0;
@@ -75,8 +76,9 @@ double time_of_day(std::string_view line) {
 }
 
 /// Degrees, then thousandths of a minute, then one of two `sides`, of which the second is negative.
-double angle(std::string_view line, std::size_t first, std::size_t width, std::string_view sides,
-             double further) {
+[[gnu::always_inline]] inline double angle(std::string_view line, std::size_t first,
+                                           std::size_t width, std::string_view sides,
+                                           double further) {
   const double degrees = number(line, first, width);
   const double thousandths = number(line, first + width, 5);
   const std::size_t side = sides.find(static_cast<char>(line[first + width + 5] & ~0x20));
@@ -143,7 +145,11 @@ class Clock {
 
 class Reader {
  public:
-  explicit Reader(const std::string& source) { log_.source = source; }
+  Reader(const std::string& source, std::size_t bytes) {
+    log_.source = source;
+    body_.fixes.reserve(std::min(bytes / kFixLength, kMostFixes));
+    pressures_.reserve(body_.fixes.capacity());
+  }
 
   void read(std::string_view line) {
     switch (line[0] & ~0x20) {
@@ -336,7 +342,7 @@ class Reader {
 }  // namespace
 
 Log parse_igc(std::string_view content, const std::string& source) {
-  Reader reader(source);
+  Reader reader(source, content.size());
   if (content.starts_with("\xEF\xBB\xBF")) content.remove_prefix(3);
   const char ending = content.find('\n') == std::string_view::npos ? '\r' : '\n';
   while (!content.empty()) {

@@ -25,7 +25,21 @@ bool Gauge::constant() const {
 }
 
 std::pair<Reading, Reading> Gauge::about(double time) const {
-  const auto next = std::ranges::upper_bound(readings_, time + kSameInstant, {}, &Reading::time);
+  // Readings are nearly evenly spaced, so the search spreads out from where that puts the time.
+  time += kSameInstant;
+  const std::size_t last = readings_.size() - 1;
+  const double share = (time - readings_[0].time) / (readings_[last].time - readings_[0].time);
+  const auto guess =
+      static_cast<std::size_t>(share > 0 ? std::min(share, 1.0) * static_cast<double>(last) : 0);
+  std::size_t from = guess;
+  std::size_t to = guess;
+  for (std::size_t reach = 1; from > 0 && readings_[from].time > time; reach *= 4)
+    from -= std::min(from, reach);
+  for (std::size_t reach = 1; to < last && readings_[to].time <= time; reach *= 4)
+    to = std::min(to + reach, last);
+  const auto next = std::ranges::upper_bound(
+      readings_.begin() + static_cast<std::ptrdiff_t>(from),
+      readings_.begin() + static_cast<std::ptrdiff_t>(to + 1), time, {}, &Reading::time);
   return {next == readings_.begin() ? *next : *(next - 1),
           next == readings_.end() ? *(next - 1) : *next};
 }

@@ -1,6 +1,7 @@
 #include "sim/path/attitude.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_group.h>
 
 #include <algorithm>
 #include <cmath>
@@ -44,60 +45,82 @@ struct Cue {
   }
 };
 
-/// The cues of evenly spaced rows. They are worked out a batch at a time, on several threads, so
-/// they are best asked for in order.
+/// The cues of evenly spaced rows. Other threads work out the next batch while one is read, so they
+/// are best asked for in order.
 class Cues {
  public:
   Cues(const Curve& curve, const kernel::AttitudeTable& attitude, const Circumstances* logged,
        std::size_t count)
       : curve_(curve), attitude_(attitude), logged_(logged), count_(count) {}
+  Cues(const Cues&) = delete;
+  Cues& operator=(const Cues&) = delete;
+  ~Cues() { ahead_.wait(); }
 
   [[nodiscard]] std::size_t size() const { return count_; }
   [[nodiscard]] const Circumstances* logged() const { return logged_; }
 
   /// It is valid until the next is asked for.
   const Cue& at(std::size_t row) {
-    if (row - first_ >= batch_.size()) fill(row);
-    return batch_[row - first_];
+    if (!batch_.holds(row)) move_to(row);
+    return batch_.cues[row - batch_.first];
   }
 
  private:
   static constexpr std::size_t kPart = 256;  // rows
   static constexpr std::size_t kBatch = 16 * kPart;
 
-  void fill(std::size_t first) {
+  struct Batch {
+    std::size_t first = 0;
+    std::vector<Cue> cues;
+    std::vector<Vec3> brief_lift;  // over a much shorter window
+
+    [[nodiscard]] bool holds(std::size_t row) const { return row - first < cues.size(); }
+  };
+
+  void move_to(std::size_t row) {
     allow_interrupt();
-    first_ = first;
-    // A pass through 0 g is found from the rows about it, so such a path is taken in one batch.
-    const bool may_push = logged_ == nullptr && !attitude_.coordinated;
-    batch_.resize(may_push ? count_ - first : std::min(kBatch, count_ - first));
-    brief_lift_.resize(may_push ? batch_.size() : 0);
-    tbb::parallel_for(std::size_t{0}, (batch_.size() + kPart - 1) / kPart,
-                      [&](std::size_t part) { fill_part(part * kPart); });
-    if (may_push) bridge();
+    ahead_.wait();
+    if (!next_.holds(row)) fill(next_, row);
+    std::swap(batch_, next_);
+    const std::size_t end = batch_.first + batch_.cues.size();
+    if (end < count_) ahead_.run([this, end] { fill(next_, end); });
   }
 
-  void bridge() {
-    std::vector<Vec3> lift(batch_.size());
-    std::vector<Vec3> nose(batch_.size());
-    std::ranges::transform(batch_, lift.begin(), &Cue::lift);
-    std::ranges::transform(batch_, nose.begin(), &Cue::nose);
+  void fill(Batch& batch, std::size_t first) const {
+    // A pass through 0 g is found from the rows about it, so such a path is taken in one batch.
+    const bool may_push = logged_ == nullptr && !attitude_.coordinated;
+    const std::size_t size = may_push ? count_ - first : std::min(kBatch, count_ - first);
+    batch.first = first;
+    batch.cues.resize(size);
+    batch.brief_lift.resize(may_push ? size : 0);
+    tbb::parallel_for(std::size_t{0}, (size + kPart - 1) / kPart,
+                      [&](std::size_t part) { fill_part(batch, part * kPart); });
+    if (may_push) bridge(batch);
+  }
+
+  static void bridge(Batch& batch) {
+    std::vector<Vec3> lift(batch.cues.size());
+    std::vector<Vec3> nose(batch.cues.size());
+    std::ranges::transform(batch.cues, lift.begin(), &Cue::lift);
+    std::ranges::transform(batch.cues, nose.begin(), &Cue::nose);
     const std::vector<bool> bridged = bridge_zero_g(
-        lift, brief_lift_, nose, static_cast<std::size_t>(kRowsPerWindow / 2), kMinLift);
-    for (std::size_t row = 0; row < batch_.size(); ++row) {
+        lift, batch.brief_lift, nose, static_cast<std::size_t>(kRowsPerWindow / 2), kMinLift);
+    for (std::size_t row = 0; row < lift.size(); ++row) {
       if (!bridged[row]) continue;
-      batch_[row].bridged = true;
-      batch_[row].lift = lift[row];
-      batch_[row].lifted = world_from_axes(nose[row].normalized(), lift[row].normalized());
+      Cue& cue = batch.cues[row];
+      cue.bridged = true;
+      cue.lift = lift[row];
+      cue.lifted = world_from_axes(cue.nose.normalized(), cue.lift.normalized());
     }
   }
 
-  void fill_part(std::size_t start) {
-    const std::size_t count = std::min(kPart, batch_.size() - start);
+  void fill_part(Batch& batch, std::size_t start) const {
+    const std::size_t count = std::min(kPart, batch.cues.size() - start);
     std::array<double, kPart> times{};
     for (std::size_t i = 0; i < count; ++i) {
-      times[i] = mix(curve_.start(), curve_.end(),
-                     static_cast<double>(first_ + start + i) / static_cast<double>(count_ - 1));
+      times[i] =
+          mix(curve_.start(), curve_.end(),
+              static_cast<double>(batch.first + start + i) / static_cast<double>(count_ - 1));
     }
     std::array<std::array<Vec3, kPart>, 4> found;
     auto& [position, velocity, nose, lift] = found;
@@ -110,16 +133,16 @@ class Cues {
         return kernel::cues(curve, attitude, part, out);
       });
     };
-    if (!brief_lift_.empty()) {
+    if (!batch.brief_lift.empty()) {
       read(attitude_.window * kBriefWindow);
-      std::copy_n(lift.data(), count, &brief_lift_[start]);
+      std::copy_n(lift.data(), count, &batch.brief_lift[start]);
     }
     read(attitude_.window);
     for (std::size_t i = 0; i < count; ++i) {
-      batch_[start + i] = {times[i],    position[i],
-                           velocity[i], nose[i],
-                           lift[i],     world_from_axes(nose[i].normalized(), lift[i].normalized()),
-                           logged_};
+      batch.cues[start + i] = {
+          times[i], position[i], velocity[i],
+          nose[i],  lift[i],     world_from_axes(nose[i].normalized(), lift[i].normalized()),
+          logged_};
     }
   }
 
@@ -127,9 +150,8 @@ class Cues {
   kernel::AttitudeTable attitude_;
   const Circumstances* logged_;
   std::size_t count_;
-  std::size_t first_ = 0;  // of the batch
-  std::vector<Cue> batch_;
-  std::vector<Vec3> brief_lift_;  // of the batch, over a much shorter window
+  Batch batch_, next_;
+  tbb::task_group ahead_;  // fills `next_`
 };
 
 enum class Regime {

@@ -1,7 +1,5 @@
 #include "sim/track/migration.hpp"
 
-#include <cmath>
-
 #include "sim/core/bird_state.hpp"
 #include "sim/core/earth.hpp"
 #include "sim/core/film_state.hpp"
@@ -44,10 +42,11 @@ class Migration {
     datasets[path] = {Storage::kText, "1", track_.shape(axis), {}};
   }
 
-  /// Numbers that are not known, in the shape of another dataset, if the track has that one.
-  void unknown(int since, const std::string& path, const char* units, const std::string& like) {
+  /// One number throughout, in the shape of another dataset, if the track has that one.
+  void constant(int since, const std::string& path, const char* units, const std::string& like,
+                double value) {
     if (since <= track_.header().version || !track_.has(like)) return;
-    datasets[path] = {Storage::kReal, units, track_.shape(like), {std::nan("")}};
+    datasets[path] = {Storage::kReal, units, track_.shape(like), {value}};
   }
 
   std::map<std::string, DefaultDataset> datasets;
@@ -66,8 +65,9 @@ std::map<std::string, DefaultDataset> datasets_added_since(const TrackReader& tr
   migration.table<GliderState>("/aircraft");
   migration.table<Outline>("/aircraft/outline");
   migration.table<Fidelity>("/aircraft/fidelity");
+  constexpr double kUnknownWind = 7;  // m/s
   if (track.has("/log/origin"))
-    migration.unknown(2, "/aircraft/wind_uncertainty", "m/s", "/aircraft/speed");
+    migration.constant(2, "/aircraft/wind_uncertainty", "m/s", "/aircraft/speed", kUnknownWind);
   migration.table<Tally>("/log/tally");
   migration.table<Sortie>("/log/flights");
   migration.table<Climb>("/log/thermals");
