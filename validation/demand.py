@@ -20,6 +20,7 @@ FASTEST_SWING = np.radians(240)  # in a window
 VAGUEST_BANK = 0.1  # rad of doubt; with more, the model may have leapt unseen
 NEAR_GROUND = 0.02  # m; the wheel may touch between two frames
 BREAK_REACH = 1 / 6  # windows either side of a break in the model, over which the kernel blends
+LOG_BREAK_REACH = 1  # likewise for a log, whose attitude is settled only twice in a window
 EASING_WINDOWS = 7  # in which the kernel eases back onto its model from half a turn away
 
 
@@ -37,6 +38,10 @@ class Demand:
 
     def _frames(self, windows: float) -> int:
         return int(windows * self.window / self._flight.dt) + 1
+
+    @property
+    def _break_reach(self) -> int:
+        return self._frames(LOG_BREAK_REACH if self._flight.track.logged else BREAK_REACH)
 
     def _velocity_at(self, times: Series) -> Series:
         """By the cubic through the four nearest frames."""
@@ -159,7 +164,9 @@ class Demand:
         """Around each moment at which the model starts, stops or leaps, and the flight's ends."""
         flight, height = self._flight, self._flight.position[1]
         side = np.sign(height) * (np.abs(height) > NEAR_GROUND)
-        states = (flight.airborne, self.has_nose, self.has_bank, flight.unresolved, side)
+        states = [flight.airborne, self.has_nose, self.has_bank, flight.unresolved, side]
+        if flight.track.logged:  # it is rolled upright whenever its lift turns upward
+            states.append(self.lift[1] > 0)
         broken = np.any([state[1:] != state[:-1] for state in states], axis=0)
         swing = np.hypot(
             *(
@@ -168,7 +175,7 @@ class Demand:
             )
         )
         broken |= swing > FASTEST_SWING * flight.dt / self.window
-        reach = self._frames(BREAK_REACH)
+        reach = self._break_reach
         held = flight.airborne & ~self.has_bank
         held |= vectors.widen(self._passes, self._frames(1), self._frames(1))
         held |= self.has_bank & (self.lift_doubt > VAGUEST_BANK * norm(self.lift))
@@ -178,7 +185,7 @@ class Demand:
     def easing(self, agrees: Mask) -> Mask:
         """From each break until the attitude `agrees` for good, or has had the time to."""
         frame = np.arange(len(agrees))
-        reach = self._frames(BREAK_REACH)
+        reach = self._break_reach
         settled = ~vectors.widen(~agrees | self.breaks, reach, 0)
         last_break, last_settled = (
             np.maximum.accumulate(np.where(mask, frame, -np.inf)) for mask in (self.breaks, settled)

@@ -150,6 +150,11 @@ class Check:
         return "; ".join(filter(None, (subject, self.when, self.figures, self.message)))
 
 
+def _gravity(check: Check) -> float:
+    """Among checks of one status, the worst has the least of this."""
+    return check.judged if check.status == "skipped" else check.margin or 0
+
+
 def verdict_of(checks: Iterable[Check]) -> Verdict:
     statuses = {check.status for check in checks}
     return "failed" if "fail" in statuses else "incomplete" if "skipped" in statuses else "passed"
@@ -204,7 +209,7 @@ class Report:
             groups.setdefault(key, []).append(check)
         shown = []
         for group in groups.values():
-            worst = min(group, key=lambda check: check.margin or 0)
+            worst = min(group, key=_gravity)
             body, judged = (
                 f"{worst.body}, worst of {len(group)}",
                 min(each.judged for each in group),

@@ -44,6 +44,10 @@ bool mark_patch(std::span<Sample<kAxes>> few, std::size_t at, double size, doubl
   };
   const double all = surprises_without(0, 0);
   for (std::size_t count = 2; count <= kLongest; ++count) {
+    // A longer patch leaves the body time for a wider swerve.
+    const double seconds =
+        few[std::max<std::size_t>(at, 1)].step * static_cast<double>(count + 1) / 2;
+    if (size < kJink * seconds * seconds) break;
     std::pair best{all, std::size_t{0}};
     for (std::size_t first = at - std::min(at, count); first <= at && first + count <= few.size();
          ++first)

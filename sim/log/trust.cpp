@@ -62,6 +62,7 @@ void add_trusted(Knots knots, std::vector<FixVerdict> verdicts, const Scales& sc
                                                  : Knots(&knots[first], knots.data() + end));
   };
   std::size_t first = 0;
+  std::size_t believed = 0;  // the last fix that is no spike
   for (std::size_t i = 0; i < count; ++i) {
     FixVerdict& verdict = verdicts[i];
     const bool lost = is_lost(knots[i], verdict);
@@ -72,9 +73,10 @@ void add_trusted(Knots knots, std::vector<FixVerdict> verdicts, const Scales& sc
       keep(std::exchange(first, i), i);
     } else if (verdict.miss > 1) {
       smoothed.unresolved.push_back({knots[i - 1].time, knots[std::min(i + 1, count - 1)].time});
-    } else if (is_unresolved(knots[i - 1], knots[i], scales)) {
-      smoothed.unresolved.push_back({knots[i - 1].time, knots[i].time});
+    } else if (is_unresolved(knots[believed], knots[i], scales)) {
+      smoothed.unresolved.push_back({knots[believed].time, knots[i].time});
     }
+    if (!verdict.spike || first == i) believed = i;
   }
   keep(first, count);
 }

@@ -9,6 +9,7 @@ from tests.python.conftest import ROOT, aircraft
 from tests.python.degraded import DEGRADATIONS, wandering
 from tests.python.flights import G
 from tests.python.logs import body, dropped, failures, recorded, rms, statuses, table
+from tests.python.point_mass import STEP, integrate
 
 CASES = ROOT / "tests/cases/logs"
 CIRCLE_BANK = np.degrees(np.arctan(25**2 / 100 / G))  # of 100 m at 25 m/s
@@ -218,3 +219,24 @@ def test_bodies_at_different_rates_each_keep_their_own_window(tmp_path):
     assert track.read("/aircraft/fidelity/window").tolist() == [0.75, 1.5]
     for name in names[[0, -1]]:
         assert np.median(np.degrees(track[name].bank)) == pytest.approx(CIRCLE_BANK, abs=0.2)
+
+
+def test_a_sudden_turn_between_sparse_fixes_is_no_patch_of_spikes(tmp_path):
+    """After a long glide at 25 m/s, it turns through 300 degrees at 45 degrees of bank."""
+    time = np.arange(0, 800, 0.1)
+    heading = np.clip((time - 401) * G / 25, 0, np.radians(300))
+    level = cumulative_trapezoid(25 * np.exp(1j * heading), time, initial=0)
+    place = np.column_stack([level.real, level.imag, 2000 - time])[::40]
+    place += np.random.default_rng(3).normal(0, 1, place.shape)
+    track = recorded(tmp_path, table(time[::40], place))
+    assert dropped(track) == {}
+    assert body(track).speed.min() > 20
+
+
+@pytest.mark.parametrize("step", [0.2, 1])
+def test_an_aerobatic_log_never_fails_on_its_own_derived_attitude(tmp_path, step):
+    for flight in integrate(range(30)):
+        east, up, south = flight.place[:: round(step / STEP)].T
+        time = np.arange(len(up)) * step
+        track = recorded(tmp_path, table(time, np.column_stack([east, -south, up])), fps=24)
+        assert "coordinated-turn" not in failures(track), flight.seed
