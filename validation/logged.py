@@ -207,7 +207,7 @@ def fixes(track: Track) -> Check:
         most,
         "fixes",
         source=share.source,
-        quantity="garbled:",
+        quantity="faulty:",
         margin=1 - broken / most,
         bound="maximum",
         reason=""

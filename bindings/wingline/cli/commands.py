@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 import click
@@ -278,27 +279,16 @@ def render(
             )
         _sim.refuse_overwrite(track, output)
         _sim.require_replaceable(output, force)
-        if at is None:
-            pixels = wingline.contact_sheet(
-                track,
-                quality=quality,
-                size=size,
-                flash=flash,
-                pins=pins,
-                readout=readout,
-                device=device,
-            )
-        else:
-            pixels = wingline.still(
-                track,
-                at,
-                quality=quality,
-                size=size,
-                flash=flash,
-                pins=pins,
-                readout=readout,
-                device=device,
-            )
+        draw = partial(wingline.contact_sheet) if at is None else partial(wingline.still, at=at)
+        pixels = draw(
+            track,
+            quality=quality,
+            size=size,
+            flash=flash,
+            pins=pins,
+            readout=readout,
+            device=device,
+        )
         film = "" if sheet else Look.of(quality, size, flash, pins, device).key(track, readout)
         write_png(pixels, output, force, film)
     elif at is not None or sheet:
