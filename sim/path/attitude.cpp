@@ -68,13 +68,15 @@ class Cues {
  private:
   static constexpr std::size_t kPart = 256;  // rows
   static constexpr std::size_t kBatch = 16 * kPart;
+  static constexpr std::size_t kMargin = kPart / 2;  // far more than a pass through 0 g reaches
 
   struct Batch {
-    std::size_t first = 0;
+    std::size_t first = 0;         // the row of its first cue
+    std::size_t from = 0, to = 0;  // the rows that it answers for; the rest are margins
     std::vector<Cue> cues;
     std::vector<Vec3> brief_lift;  // over a much shorter window
 
-    [[nodiscard]] bool holds(std::size_t row) const { return row - first < cues.size(); }
+    [[nodiscard]] bool holds(std::size_t row) const { return row >= from && row < to; }
   };
 
   void move_to(std::size_t row) {
@@ -82,15 +84,17 @@ class Cues {
     ahead_.wait();
     if (!next_.holds(row)) fill(next_, row);
     std::swap(batch_, next_);
-    const std::size_t end = batch_.first + batch_.cues.size();
-    if (end < count_) ahead_.run([this, end] { fill(next_, end); });
+    if (batch_.to < count_) ahead_.run([this, from = batch_.to] { fill(next_, from); });
   }
 
-  void fill(Batch& batch, std::size_t first) const {
-    // A pass through 0 g is found from the rows about it, so such a path is taken in one batch.
+  void fill(Batch& batch, std::size_t from) const {
+    // A pass through 0 g is found from the rows about it, so such a path's batches have margins.
     const bool may_push = logged_ == nullptr && !attitude_.coordinated;
-    const std::size_t size = may_push ? count_ - first : std::min(kBatch, count_ - first);
-    batch.first = first;
+    const std::size_t margin = may_push ? kMargin : 0;
+    batch.from = from;
+    batch.to = std::min(from + kBatch, count_);
+    batch.first = from - std::min(from, margin);
+    const std::size_t size = std::min(batch.to + margin, count_) - batch.first;
     batch.cues.resize(size);
     batch.brief_lift.resize(may_push ? size : 0);
     tbb::parallel_for(std::size_t{0}, (size + kPart - 1) / kPart,

@@ -259,7 +259,7 @@ def test_jupyter_gets_summaries_a_still_and_a_clip(fly, tmp_path):
 @pytest.mark.parametrize("name", ["green_sky", "swallows", "locusts"])
 def test_blender_finds_the_tracks_positions_and_attitudes(request, name, tmp_path):
     track = wingline.open(request.getfixturevalue(name))
-    wingline.export(track, tmp_path / "a.glb", insects=20)
+    wingline.export(track, tmp_path / "a.glb", insects=20 if name == "locusts" else None)
     frames, script = [0, 301, 600, 767], Path(__file__).parent / "in_blender.py"
     words = [
         "blender",
