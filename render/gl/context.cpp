@@ -69,32 +69,36 @@ Displays& displays() {
   return all;
 }
 
-/// Of the current context.
-bool is_nvidia() { return text(glGetString(GL_VENDOR)).starts_with("NVIDIA"); }
-
-bool nvidia_after_fork() { return is_nvidia() && displays().nvidia_process != getpid(); }
+/// This comes before any call to EGL, since a child shares its parent's handles on the device.
+void require_own_drivers() {
+  if (displays().inherited()) {
+    throw Error(
+        "cannot render: this process was forked while its parent was drawing; fork before or "
+        "after that, or start the process with the method 'spawn'");
+  }
+  if (const pid_t first = displays().nvidia_process; first != 0 && first != getpid()) {
+    throw Error(
+        "cannot render: this process was forked after its parent used NVIDIA's driver; fork "
+        "before that, or start the process with the method 'spawn'");
+  }
+}
 
 }  // namespace
 
 Context::Context(std::string device) {
   if (const char* set = std::getenv("WINGLINE_DEVICE"); device.empty() && set != nullptr)
     device = set;
+  require_own_drivers();
   const bool numbered = device.find_first_not_of("0123456789") == std::string::npos;
   std::vector<std::string> passed_over;
   for (EGLDeviceEXT each : egl_devices()) {
     if (!open(each)) continue;
     const std::string number = text(passed_over.size() + 1);
-    const bool chosen = numbered
-                            ? device.empty() || device == number
-                            : lower_case(driver_).find(lower_case(device)) != std::string::npos;
-    if (chosen && !nvidia_after_fork()) return;
-    close();
-    if (chosen) {
-      throw Error("cannot render: ", driver_,
-                  " cannot draw in a process that was forked after its parent used the driver; "
-                  "fork before that, or start the process with the method 'spawn'");
-    }
+    if (numbered ? device.empty() || device == number
+                 : lower_case(driver_).find(lower_case(device)) != std::string::npos)
+      return;
     passed_over.push_back(text(number, " is ", driver_));
+    close();
   }
   if (passed_over.empty()) throw Error("cannot render: EGL has no OpenGL 4.1 driver", kCure);
   throw Error("cannot render: there is no device '", device, "'; ", listed(passed_over));
@@ -103,11 +107,6 @@ Context::Context(std::string device) {
 Context::~Context() { close(); }
 
 bool Context::open(void* device) {
-  if (displays().inherited()) {
-    throw Error(
-        "cannot render: this process was forked while its parent was drawing; fork before or "
-        "after that, or start the process with the method 'spawn'");
-  }
   {
     const std::lock_guard held(displays().mutex);
     display_ = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
@@ -122,7 +121,7 @@ bool Context::open(void* device) {
   }
   acquire();
   driver_ = text(glGetString(GL_RENDERER));
-  if (is_nvidia() && displays().nvidia_process == 0) displays().nvidia_process = getpid();
+  if (text(glGetString(GL_VENDOR)).starts_with("NVIDIA")) displays().nvidia_process = getpid();
   return true;
 }
 
@@ -142,6 +141,7 @@ void Context::close() {
 }
 
 std::vector<std::string> device_names() {
+  require_own_drivers();
   std::vector<std::string> names;
   for (EGLDeviceEXT device : egl_devices()) {
     if (Context trial(nullptr); trial.open(device)) names.push_back(trial.driver());

@@ -42,19 +42,25 @@ bool is_lost(const Knot& knot, const FixVerdict& verdict) {
            verdict.miss < kLost);
 }
 
+/// Counts the fixes from `first` up to `end`, and moves both past any spikes at the ends.
+void trim_spikes(const std::vector<FixVerdict>& verdicts, std::size_t& first, std::size_t& end,
+                 Tally& tally) {
+  const auto spikes =
+      std::ranges::count(&verdicts[first], verdicts.data() + end, true, &FixVerdict::spike);
+  const auto others = static_cast<int>(end - first - spikes);
+  tally.spikes += static_cast<int>(spikes);
+  while (first < end && verdicts[first].spike) ++first;
+  while (first < end && verdicts[end - 1].spike) --end;
+  (end - first < 2 ? tally.stray : tally.used) += others;
+}
+
 }  // namespace
 
 void add_trusted(Knots knots, std::vector<FixVerdict> verdicts, const Scales& scales,
                  Smoothed& smoothed, Tally& tally) {
   const std::size_t count = knots.size();
   const auto keep = [&](std::size_t first, std::size_t end) {
-    const auto spikes =
-        std::ranges::count(&verdicts[first], verdicts.data() + end, true, &FixVerdict::spike);
-    const auto others = static_cast<int>(end - first - spikes);
-    tally.spikes += static_cast<int>(spikes);
-    while (first < end && verdicts[first].spike) ++first;
-    while (first < end && verdicts[end - 1].spike) --end;
-    (end - first < 2 ? tally.stray : tally.used) += others;
+    trim_spikes(verdicts, first, end, tally);
     if (end - first < 2) return;
     if (end - first < kFewestResolved)
       smoothed.unresolved.push_back({knots[first].time, knots[end - 1].time});

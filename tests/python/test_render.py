@@ -1,7 +1,6 @@
 """The picture and the sound, measured."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -350,5 +349,6 @@ assert draw(30) == in_a_child() == draw(30)
 held = Look.of("draft", (64, 36), None, None).renderer({str(green_sky)!r})
 assert "forked while its parent was drawing" in in_a_child()
 """
-    on_software = os.environ | {"WINGLINE_DEVICE": "llvmpipe"}
-    subprocess.run([sys.executable, "-c", program], check=True, timeout=120, env=on_software)
+    if "NVIDIA" in wingline.devices()[0]:
+        pytest.skip("its driver does not survive a fork")
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=120)
