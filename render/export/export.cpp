@@ -29,7 +29,7 @@ void export_track(const std::filesystem::path& track, const std::filesystem::pat
                 *insects);
   }
   const Source source(track, progress);
-  if (insects && (writer->first != ".glb" || !source.track().has("/swarm/name"))) {
+  if (insects > 0U && (writer->first != ".glb" || !source.track().has("/swarm/name"))) {
     throw Error(output.string(),
                 ": --insects would have no effect; only a swarm's .glb holds insects");
   }
