@@ -10,7 +10,7 @@ from wingline.validation import vectors
 from wingline.validation.criteria import Criterion, Doubt, at_most
 from wingline.validation.integrity import AGAIN
 from wingline.validation.limits import limit
-from wingline.validation.motion import MissingDataError, Motion
+from wingline.validation.motion import STENCIL, MissingDataError, Motion
 from wingline.validation.sampling import recorded_frames
 from wingline.validation.vectors import G, Mask, Series, across, dot, norm
 
@@ -28,7 +28,7 @@ class BirdFlight(Motion):
             body.species.figures,
             limit("bird_window").value,
         )
-        self.type_name = body.species.name
+        self.type_name, self._body = body.species.name, body
         self.span = self.figure("span")
 
     @cached_property
@@ -63,7 +63,18 @@ class BirdFlight(Motion):
     @cached_property
     def theory_bank(self) -> Series:
         """Coordinated-turn theory over the bird's own window, before the cap."""
-        return np.arctan(self.speed * self.turn_rate_over(TURN_WINDOW) / G)
+        onward, own = self._flown_on(), slice(len(self.time))
+        return np.arctan(norm(onward.velocity) * onward.turn_rate_over(TURN_WINDOW) / G)[own]
+
+    def _flown_on(self) -> Motion:
+        """With a little of what follows the film, so that its last frames have whole windows."""
+        if not self.track.reproducible:
+            return self
+        after = self.time[-1] + self.dt * np.arange(1, int(TURN_WINDOW / self.dt) + STENCIL)
+        onward = Motion(self.frames, self.film, self._figures, self.window)
+        onward.time = np.append(self.time, after)
+        onward.position = np.hstack([self.position, self._body.position(after).T])
+        return onward
 
     def smoothed(self, series: Series) -> Series:
         """Frames are too far apart to resolve the kinks at a bird's nodes, so this averages."""
