@@ -10,11 +10,12 @@ from wingline.validation import vectors
 from wingline.validation.criteria import Criterion, Doubt, at_most
 from wingline.validation.integrity import AGAIN
 from wingline.validation.limits import limit
-from wingline.validation.motion import STENCIL, MissingDataError, Motion
+from wingline.validation.motion import MissingDataError, Motion
 from wingline.validation.sampling import recorded_frames
 from wingline.validation.vectors import G, Mask, Series, across, dot, norm
 
 TURN_WINDOW = 0.14  # s over which a bird's bank is read from its turn
+FLOWN_ON = 0.4  # s; the kernel flies a bird for 0.5 s past the end of its film
 STANDING = 0.55  # m/s
 
 
@@ -70,7 +71,7 @@ class BirdFlight(Motion):
         """With a little of what follows the film, so that its last frames have whole windows."""
         if not self.track.reproducible:
             return self
-        after = self.time[-1] + self.dt * np.arange(1, int(TURN_WINDOW / self.dt) + STENCIL)
+        after = self.time[-1] + self.dt * np.arange(1, int(FLOWN_ON / self.dt) + 1)
         onward = Motion(self.frames, self.film, self._figures, self.window)
         onward.time = np.append(self.time, after)
         onward.position = np.hstack([self.position, self._body.position(after).T])
