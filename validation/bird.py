@@ -32,6 +32,10 @@ class BirdFlight(Motion):
         self.type_name, self._body = body.species.name, body
         self.span = self.figure("span")
 
+    def require_chords(self) -> None:
+        if self.dt > self.window + 1e-12:
+            raise MissingDataError("its frames are too far apart; record at 24 fps or more")
+
     @cached_property
     def speed(self) -> Series:
         return norm(self.velocity)

@@ -81,6 +81,7 @@ def _near_pairs(bird: BirdFlight, reach: Series) -> tuple[Indices, Indices]:
 
 
 def clearance(bird: BirdFlight) -> list[Criterion]:
+    bird.require_chords()
     points, count = _extremities(bird), len(bird.time)
     stride = norm(np.diff(bird.position, append=bird.position[:, -1:]))
     frames, solids = _near_pairs(bird, stride + bird.span + NEAR)
@@ -115,6 +116,7 @@ def clearance(bird: BirdFlight) -> list[Criterion]:
 
 def pane(bird: BirdFlight) -> list[Criterion]:
     """Every way into or out of the hall is through the broken pane, wings and all."""
+    bird.require_chords()
     hall = bird.track.group("hall")
     if not hall.built:
         return []

@@ -131,6 +131,9 @@ class Motion:
     def axes_by_angles(self) -> tuple[Series, Series, Series]:
         return vectors.axes_of_angles(*map(self.recorded, ("heading", "pitch", "bank")))
 
+    def require_chords(self) -> None:
+        """Raises if straight lines between its frames are too unlike the way that it went."""
+
     def require_resolved(self, window: float) -> None:
         if len(self.time) < STENCIL:
             raise MissingDataError(f"it has fewer than {STENCIL} frames")

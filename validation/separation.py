@@ -100,6 +100,7 @@ class Traffic:
         return self._bound.value * (self._spans[one] + self._spans[other]) / 2
 
     def separation(self, body: Motion) -> list[Criterion]:
+        body.require_chords()
         if body.track.logged:
             body.figure("mass")  # an unknown aircraft has no known span
         own = self._rows(body), body.index

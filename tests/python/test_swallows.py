@@ -274,3 +274,10 @@ def test_info_and_the_report(swallows, tmp_path):
     printed = run("validate", swallows, "--report", tmp_path / "page.html").stdout
     assert len(printed.splitlines()) < 20
     assert "Barn swallow" in (tmp_path / "page.html").read_text()
+
+
+def test_frames_too_far_apart_show_no_false_collision(tmp_path):
+    wingline.load("swallows", fps=1).record(tmp_path / "coarse.h5")
+    checks = wingline.validate(tmp_path / "coarse.h5").checks
+    near = {each.status for each in checks if each.name in ("clearance", "pane", "separation")}
+    assert near == {"skipped"}
